@@ -1,0 +1,122 @@
+"""Rows of CSV and TSV files, whose quotes cannot be trusted to pair up."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, tee
+
+from ._cells import Record, is_number, restore_formula
+
+_NEIGHBOURS = 50
+
+
+def delimited_records(
+    lines: Iterable[str], separator: str, width: int | None = None, *, first_line: int = 1
+) -> Iterator[Record]:
+    """Yield the number of each row's first line and its cells, leaving out empty rows.
+
+    Knowing the table's ``width`` lets a stray quote be told from a quoted line break.
+    """
+    lines = iter(lines)
+    earlier_rows: deque[list[str]] = deque(maxlen=_NEIGHBOURS)
+    number = first_line
+    while (line := next(lines, None)) is not None:
+        cells, n_lines = _split_line(line, separator), 1
+        if '"' in line:
+            lines, ahead = tee(lines)
+            quoted = _quoted_row(line, ahead, separator, width, earlier_rows)
+            if quoted:
+                cells, n_lines = quoted
+                deque(islice(lines, n_lines - 1), maxlen=0)
+            elif width is not None and len(cells) < width and cells[-1].startswith('"'):
+                lines, ahead = tee(lines)
+                if _starts_afresh(next(ahead, ""), separator, width):
+                    # The row was cut off inside its quotes, so its last cells are blank.
+                    cells += [""] * (width - len(cells))
+            del ahead  # Otherwise it would hold on to every line read from here on.
+        # Quotes mark a row of blank cells as meant, which is how the writer keeps one.
+        if '"' in line or any(cell.strip() for cell in cells):
+            earlier_rows.append(cells)
+            yield number, [restore_formula(cell) for cell in cells]
+        number += n_lines
+
+
+def _split_line(line: str, separator: str) -> list[str]:
+    """Split one line, taking quotes that don't enclose a whole cell as part of the text."""
+    line = line.rstrip("\r\n")
+    if '"' not in line:
+        return [cell.lstrip(" ") for cell in line.split(separator)]
+    # The csv module either rejects such quotes or silently drops them.
+    cell = rf' *+(?:"((?:[^"]|"")*+)" *|([^{separator}]*))[{separator}]'
+    return [
+        quoted.replace('""', '"') or bare for quoted, bare in re.findall(cell, line + separator)
+    ]
+
+
+def _quoted_row(
+    line: str,
+    ahead: Iterator[str],
+    separator: str,
+    width: int | None,
+    earlier_rows: Iterable[list[str]],
+) -> tuple[list[str], int] | None:
+    """Read a well-quoted row that starts at ``line``: its cells and how many lines it takes."""
+    to_parse, to_check = tee(chain([line], ahead))
+    # The csv module's limit on a field's size bounds the search for a closing quote.
+    reader = csv.reader(to_parse, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    if reader.line_num > 1 and width is not None:
+        if not _fits(cells, width):
+            return None
+        spanned = list(islice(to_check, reader.line_num))
+        later_rows = (_split_line(later, separator) for later in islice(to_check, _NEIGHBOURS))
+        if not _is_fully_quoted(cells, spanned, separator) and _swallows_rows(
+            spanned, separator, width, chain(earlier_rows, later_rows)
+        ):
+            return None
+    return cells, reader.line_num
+
+
+def _fits(cells: Sequence[str], width: int) -> bool:
+    return len(cells) >= width and not any(cell.strip() for cell in cells[width:])
+
+
+def _starts_afresh(line: str, separator: str, width: int) -> bool:
+    return line.count('"') % 2 == 0 and _fits(_split_line(line, separator), width)
+
+
+def _is_fully_quoted(cells: list[str], spanned: list[str], separator: str) -> bool:
+    quoted = separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+    return quoted == "".join(spanned).rstrip("\r\n")
+
+
+def _swallows_rows(
+    spanned: list[str], separator: str, width: int, neighbours: Iterable[list[str]]
+) -> bool:
+    """Tell whether the lines between two quotes are rows of their own, not one cell's text."""
+    first = _split_line(spanned[0], separator)
+    if not _fits(first, width):
+        return False
+    spaced = separator + " "
+    rows = [
+        cells
+        for line in spanned[1:]
+        if _fits(cells := _split_line(line, separator), width)
+        # A comma in prose has a space after it, and this file's separators have none.
+        and (
+            spaced in spanned[0] or separator == "\t" or line.count(spaced) < line.count(separator)
+        )
+    ]
+    if not rows or separator == "\t":
+        return bool(rows)
+    known = {pair for cells in chain([first], neighbours) for pair in enumerate(cells)}
+    return any(
+        (column, cell) in known or (is_number(cell) and is_number(first[column]))
+        for cells in rows
+        for column, cell in enumerate(cells[:width])
+        if cell
+    )
