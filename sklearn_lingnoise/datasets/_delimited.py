@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
 
@@ -98,25 +98,32 @@ def _swallows_rows(
     spanned: list[str], separator: str, width: int, neighbours: Iterable[list[str]]
 ) -> bool:
     """Tell whether the lines between two quotes are rows of their own, not one cell's text."""
-    first = _split_line(spanned[0], separator)
-    if not _fits(first, width):
-        return False
-    spaced = separator + " "
-    rows = [
-        cells
-        for line in spanned[1:]
+    # A comma in prose has a space after it; a file's separators all have one or all lack it.
+    spacing = _is_spaced(spanned[0], separator)
+    rows = {
+        position: cells[:width]
+        for position, line in enumerate(spanned)
         if _fits(cells := _split_line(line, separator), width)
-        # A comma in prose has a space after it, and this file's separators have none.
-        and (
-            spaced in spanned[0] or separator == "\t" or line.count(spaced) < line.count(separator)
-        )
-    ]
-    if not rows or separator == "\t":
-        return bool(rows)
-    known = {pair for cells in chain([first], neighbours) for pair in enumerate(cells)}
-    return any(
-        (column, cell) in known or (is_number(cell) and is_number(first[column]))
-        for cells in rows
-        for column, cell in enumerate(cells[:width])
-        if cell
-    )
+        and _is_spaced(line, separator) == spacing
+    }
+    if 0 not in rows or len(rows) == 1:
+        return False
+    if separator == "\t":
+        return True
+    counts = Counter(pair for cells in chain(rows.values(), neighbours) for pair in _marks(cells))
+    familiar = {
+        position
+        for position, cells in rows.items()
+        if any(counts[pair] > 1 for pair in _marks(cells))
+    }
+    # Any quoted text shares its first or its last line with the other cells of its row.
+    return len(familiar) > 1 or bool(familiar - {0, len(spanned) - 1})
+
+
+def _is_spaced(line: str, separator: str) -> bool:
+    return separator != "\t" and line.count(separator + " ") == line.count(separator)
+
+
+def _marks(cells: list[str]) -> list[tuple[int, str]]:
+    """Give what rows of one table tend to share: a value in a column, or any number in it."""
+    return [(i, "0" if is_number(cell) else cell) for i, cell in enumerate(cells) if cell]

@@ -11,8 +11,9 @@ from typing import Any, BinaryIO
 
 from .._extras import import_extra
 from ._cells import SAMPLE_SIZE, Record, as_text, is_blank
+from ._columns import TEXT_NAMES, plain_name
 from ._contents import Contents
-from ._layout import certain_header, find_header, fitted, numbered_columns
+from ._layout import certain_header, find_header, fitted, numbered_columns, usual_width
 
 _MOST_CHARACTERS = 32_767
 _MOST_ROWS = 1_048_576
@@ -35,7 +36,7 @@ def _reporting_damage() -> Iterator[None]:
 
 @contextmanager
 def read_excel(stream: BinaryIO, wanted: Sequence[str]) -> Iterator[Contents]:
-    """Read the first visible sheet with a recognised header, or else the first with values."""
+    """Read one visible sheet: the first of those that look most like the data."""
     openpyxl = _openpyxl()
     with _reporting_damage(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which we don't read.
@@ -49,7 +50,7 @@ def read_excel(stream: BinaryIO, wanted: Sequence[str]) -> Iterator[Contents]:
         ]
         if not sheets:
             raise ValueError("the workbook is empty")
-        sample, records = min(sheets, key=lambda pair: certain_header(pair[0], wanted) is None)
+        sample, records = min(sheets, key=lambda pair: _sheet_rank(pair[0], wanted))
         width = max(len(cells) for _, cells in sample)
         sample = list(fitted(sample, [""] * width, ragged=True))
         header = find_header(sample, wanted)
@@ -60,6 +61,16 @@ def read_excel(stream: BinaryIO, wanted: Sequence[str]) -> Iterator[Contents]:
             sample = sample[header + 1 :]
         rows = fitted(chain(sample, records), columns, ragged=True)
         yield Contents("xlsx", columns, rows, has_header=header is not None)
+
+
+def _sheet_rank(sample: list[Record], wanted: Sequence[str]) -> tuple[bool, bool, bool]:
+    """Rank a sheet of data before a cover sheet or a sheet of notes."""
+    names = {plain_name(as_text(cell)) for _, cells in sample for cell in cells}
+    return (
+        certain_header(sample, wanted) is None,
+        names.isdisjoint(TEXT_NAMES | set(map(plain_name, wanted))),
+        usual_width(sample) == 1,
+    )
 
 
 def _records(sheet: Any) -> Iterator[Record]:

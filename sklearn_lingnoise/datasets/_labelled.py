@@ -3,11 +3,13 @@
 import re
 import unicodedata
 import warnings
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from ._cells import as_text, is_blank
+from ._cells import as_text, is_blank, is_number
 from ._tables import Table, open_labelled_table
 
 # Up to 18 digits fit in 64 bits. "007" and "+1" would not be written back the same.
@@ -46,8 +48,8 @@ def read_labelled(
     Warns
     -----
     UserWarning
-        If rows were skipped for a blank text or label, or two labels look like spellings
-        of the same one.
+        If rows were skipped for a blank text or label, or a label looks like a slip,
+        such as ``Pos`` beside ``pos`` or ``n/a`` among numbers.
     """
     with open_labelled_table(path, text, label) as table:
         texts, labels, skipped = _collect(table)
@@ -61,12 +63,8 @@ def read_labelled(
             f"({table.unit}{plural} {places})",
             stacklevel=2,
         )
-    if lookalikes := _lookalikes(labels):
-        warnings.warn(
-            f"{table.name}: the labels {lookalikes[0]!r} and {lookalikes[1]!r} are read as "
-            "different classes; spell them the same if they are one",
-            stacklevel=2,
-        )
+    for doubt in _doubts(texts, labels):
+        warnings.warn(f"{table.name}: {doubt}", stacklevel=2)
     return texts, _as_array(labels)
 
 
@@ -95,14 +93,26 @@ def _collect(table: Table) -> tuple[list[str], list[str], list[str]]:
     return texts, labels, skipped
 
 
-def _lookalikes(labels: list[str]) -> tuple[str, str] | None:
-    """Find two labels that differ only in letter case, width or a final period."""
+def _doubts(texts: list[str], labels: list[str]) -> Iterator[str]:
+    """Describe labels that are read as written but are probably not meant as classes."""
+    counts = Counter(labels)
     spellings: dict[str, str] = {}
-    for label in dict.fromkeys(labels):
+    for label in counts:
         key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
         if (earlier := spellings.setdefault(key, label)) != label:
-            return earlier, label
-    return None
+            yield (
+                f"the labels {earlier!r} and {label!r} are read as different classes; "
+                "spell them the same if they are one"
+            )
+            break
+    words = [label for label in counts if not is_number(label)]
+    if 0 < 2 * sum(counts[word] for word in words) < len(labels):
+        yield (
+            f"most labels are numbers, but {words[0]!r} is read as a class too; "
+            "leave the label blank if it is missing"
+        )
+    if texts[-1].casefold().rstrip(":") in ("total", "totals", "sum") and counts[labels[-1]] == 1:
+        yield f"the last row, {texts[-1]!r}, is read as a text; remove it if it sums up the others"
 
 
 def _as_array(labels: list[str]) -> np.ndarray:

@@ -54,6 +54,7 @@ def certain_header(sample: Sequence[Record], wanted: Sequence[str]) -> int | Non
             (wanted_names and wanted_names <= names)
             or (names & TEXT_NAMES and names & LABEL_NAMES)
             or any(map(_NUMBERED_NAME.fullmatch, names))
+            or (position == 0 and "text" in names and _is_header([_texts(cells)]))
         ):
             return position
     return None
