@@ -1,0 +1,1 @@
+"""The noises. Their public names are in the top-level package."""

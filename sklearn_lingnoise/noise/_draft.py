@@ -1,0 +1,181 @@
+"""A draw in the making, which lets a later noise use the clean text's analysis.
+
+Each character remembers the position in the clean text that it came from. An edit planned on the
+clean text can then be carried over to wherever its words are now, whatever became of them.
+"""
+
+import numpy as np
+
+from .._compiled import kernel
+from .._packed_text import CAPITAL, DIGIT, SPACE, PackedText, kind, lower, upper, word_hash
+from ._edits import Edits
+
+_NOWHERE = -1
+
+
+class Draft:
+    """The clean text after some edits."""
+
+    def __init__(self, text: PackedText, parent: tuple["Draft", Edits] | None = None) -> None:
+        self.text = text
+        self.clean: PackedText = parent[0].clean if parent else text
+        self._parent = parent
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether no edit has been made yet."""
+        return self._parent is None
+
+    def edited(self, edits: Edits) -> "Draft":
+        """Return the draft after ``edits``, which are in terms of this draft's text."""
+        return Draft(edits.apply(self.text), (self, edits)) if len(edits.starts) else self
+
+    def carry_over(self, edits: Edits) -> Edits:
+        """Restate edits of the clean text for this draft, less those whose words are gone or split."""
+        if self.is_clean:
+            return edits
+        carried = Edits(*_carry_over(self.clean.codes, self.text.codes, self._origins(), *edits))
+        return carried.take(_apart(carried.starts, carried.ends))
+
+    def _origins(self) -> np.ndarray:
+        if self._parent is None:
+            return np.arange(len(self.text.codes))
+        before, edits = self._parent
+        return _trace(before.text.codes, before._origins(), len(self.text.codes), *edits)
+
+
+@kernel
+def _word_end(codes: np.ndarray, start: int, end: int) -> int:
+    while start < end and kind(codes[start]) >= DIGIT:
+        start += 1
+    return start
+
+
+@kernel
+def _match_words(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """For each character of ``new``, its place in the same word of ``old``, each used once."""
+    sources = np.full(len(new), _NOWHERE)
+    used = np.zeros(len(old), np.bool_)
+    start = 0
+    while start < len(new):
+        end = _word_end(new, start, len(new))
+        candidate = 0
+        while start < end and candidate < len(old):
+            candidate_end = _word_end(old, candidate, len(old))
+            if (
+                candidate_end - candidate == end - start
+                and not used[candidate]
+                and word_hash(old, candidate, candidate_end) == word_hash(new, start, end)
+            ):
+                used[candidate] = True
+                for offset in range(end - start):
+                    sources[start + offset] = candidate + offset
+                break
+            candidate = candidate_end + 1
+        start = end + 1
+    return sources
+
+
+@kernel
+def _trace(
+    text: np.ndarray,
+    origins: np.ndarray,
+    size: int,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    bounds: np.ndarray,
+    codes: np.ndarray,
+) -> np.ndarray:
+    traced = np.empty(size, np.int64)
+    read = written = 0
+    for k in range(len(starts) + 1):
+        for position in range(read, starts[k] if k < len(starts) else len(text)):
+            traced[written] = origins[position]
+            written += 1
+        if k == len(starts):
+            break
+        old, new = text[starts[k] : ends[k]], codes[bounds[k] : bounds[k + 1]]
+        one_word = len(old) > 0
+        for code in old:
+            one_word &= kind(code) != SPACE
+        if one_word and len(old) != len(new):  # a substitute stands where its word began
+            sources = np.zeros(len(new), np.int64)
+        else:
+            sources = np.arange(len(new)) if one_word else _match_words(old, new)
+        for source in sources:
+            traced[written] = origins[starts[k] + source] if source >= 0 else _NOWHERE
+            written += 1
+        read = ends[k]
+    return traced
+
+
+@kernel
+def _now_at(firsts: np.ndarray, lasts: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """Return the span of the draft that covers what is left of a span of the clean text."""
+    first, last = 1 << 62, 0
+    for position in range(start, end):
+        if lasts[position]:
+            first, last = min(first, firsts[position]), max(last, lasts[position])
+    return min(first, last), last
+
+
+@kernel
+def _carry_over(
+    clean: np.ndarray,
+    text: np.ndarray,
+    origins: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    bounds: np.ndarray,
+    codes: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    firsts, lasts = np.zeros(len(clean), np.int64), np.zeros(len(clean), np.int64)
+    for position, origin in enumerate(origins):
+        if origin >= 0:
+            firsts[origin] = firsts[origin] if lasts[origin] else position
+            lasts[origin] = position + 1
+    new_starts, new_ends, new_bounds, output = [0][:0], [0][:0], [0], [np.uint32(0)][:0]
+    for k in range(len(starts)):
+        first, last = _now_at(firsts, lasts, starts[k], ends[k])
+        whole = first < last
+        for origin in origins[first:last]:
+            whole &= origin < 0 or starts[k] <= origin < ends[k]
+        if not whole:
+            continue
+        old, new = clean[starts[k] : ends[k]], codes[bounds[k] : bounds[k + 1]]
+        sources = _match_words(old, new)
+        position = 0
+        while position < len(new):
+            if sources[position] < 0:
+                output.append(new[position])
+                position += 1
+                continue
+            # A word that the edit only moves travels in its present form.
+            end, source = _word_end(new, position, len(new)), starts[k] + sources[position]
+            word_first, word_last = _now_at(firsts, lasts, source, source + end - position)
+            for at in range(word_first, word_last):
+                output.append(text[at])
+            if word_first < word_last and new[position] != clean[source]:
+                output[word_first - word_last] = _cased_like(new[position], text[word_first])
+            gone = word_first == word_last and end < len(new) and kind(new[end]) == SPACE
+            position = end + gone
+        if len(output) > new_bounds[-1] and (kind(text[first]) == CAPITAL) != (
+            kind(old[0]) == CAPITAL
+        ):
+            output[new_bounds[-1]] = _cased_like(text[first], output[new_bounds[-1]])
+        new_starts.append(first)
+        new_ends.append(last)
+        new_bounds.append(len(output))
+    return np.array(new_starts), np.array(new_ends), np.array(new_bounds), np.array(output)
+
+
+@kernel
+def _cased_like(model: int, code: int) -> int:
+    return upper(code) if kind(model) == CAPITAL else lower(code)
+
+
+def _apart(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Return the numbers, in order, of spans that overlap no earlier span."""
+    order = np.argsort(starts, kind="stable")
+    reach = np.concatenate([[0], np.maximum.accumulate(ends[order])])[:-1]
+    return order[starts[order] >= reach]

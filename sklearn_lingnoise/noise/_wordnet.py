@@ -1,0 +1,146 @@
+"""Synonyms from WordNet."""
+
+import functools
+import os
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+from .._seeds import RandomState
+from .._sklearn_private import Interval
+from ..linguistics._inflection import PART_OF_SPEECH, inflect, lemmatise
+from ..linguistics._language_models import SPHINX
+from ..linguistics._tables import table_recipe
+from ..linguistics._wordnet import WordNet
+from ..resources._pipelines import DEFAULT_PIPELINE
+from ..resources._vectors import VectorSource, load_vectors
+from ._protection import Protect
+from ._substitution import Substitutes, SubstitutionNoise
+
+
+class WordNetNoise(SubstitutionNoise):
+    """Replace words by WordNet synonyms, chosen in proportion to a language model's score.
+
+    Nouns, verbs, adjectives and adverbs are eligible. A substitute takes the case and inflection
+    of the word that it replaces, and *a* or *an* follows it. :meth:`as_published` gives the setting
+    of Li, Cohn and Baldwin (2017).
+
+    Parameters
+    ----------
+    alpha : float, default=0.5
+        The probability that an eligible word is left alone.
+    max_senses : int or None, default=2
+        A shared sense must be among this many commonest of both the word and its substitute, and
+        not rare for either. ``None`` takes every synset of the word.
+    min_similarity : float or None, default=0.45
+        The least cosine between the vectors of a word and its substitute.
+    min_fluency : float or None, default=0.001
+        The least ratio of the sentence's probability with the substitute to that with the word.
+        It keeps set phrases whole.
+    language_model : "sphinx", path or None, default="sphinx"
+        CMU Sphinx's US English trigrams, an ARPA or KenLM file, or none, for equal weights.
+    keep_negation : bool, default=True
+        Neither replace nor bring in words that reverse meaning, such as *hardly* and *too*.
+    keep_polarity : bool, default=True
+        Refuse antonyms, and substitutes of another sentiment.
+    keep_names : bool, default=True
+        Leave named entities, and words capitalised in mid-sentence, alone.
+    protect : str, compiled pattern or a list of them, default=None
+        Words, phrases (whole, in any case) and patterns that stay verbatim.
+    wordnet : path or None, default=None
+        A table from :func:`~sklearn_lingnoise.linguistics.compile_wordnet`, or WordNet 3.0.
+    vectors : str, path or mapping, default="en_core_web_lg"
+        The word vectors for ``min_similarity``.
+    pipeline : str or path, default="en_core_web_lg"
+        The spaCy pipeline that tags and parses.
+    random_state : int, NumPy generator or None, default=None
+        Seeds the draws.
+
+    Examples
+    --------
+    >>> WordNetNoise(alpha=0, random_state=0).perturb(["Two movies, and not an enormous budget."])
+    ['Two films, and not a tremendous budget.']
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **SubstitutionNoise._parameter_constraints,
+        "max_senses": [None, Interval(Integral, 1, None, closed="left")],
+        "min_similarity": [None, Interval(Real, -1, 1, closed="both")],
+        "wordnet": [None, str, os.PathLike],
+    }
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 0.5,
+        max_senses: int | None = 2,
+        min_similarity: float | None = 0.45,
+        min_fluency: float | None = 0.001,
+        language_model: str | os.PathLike[str] | None = SPHINX,
+        keep_negation: bool = True,
+        keep_polarity: bool = True,
+        keep_names: bool = True,
+        protect: Protect = None,
+        wordnet: str | os.PathLike[str] | None = None,
+        vectors: VectorSource = DEFAULT_PIPELINE,
+        pipeline: str | os.PathLike[str] = DEFAULT_PIPELINE,
+        random_state: RandomState = None,
+    ) -> None:
+        super().__init__(alpha=alpha, protect=protect, random_state=random_state)
+        self.max_senses = max_senses
+        self.min_similarity = min_similarity
+        self.min_fluency = min_fluency
+        self.language_model = language_model
+        self.keep_negation = keep_negation
+        self.keep_polarity = keep_polarity
+        self.keep_names = keep_names
+        self.wordnet = wordnet
+        self.vectors = vectors
+        self.pipeline = pipeline
+
+    @classmethod
+    def as_published(cls, **parameters: Any) -> "WordNetNoise":
+        """Return the paper's noise: every synset, with no guard but that on names."""
+        limits = {"max_senses": None, "min_similarity": None, "min_fluency": None}
+        return cls(**{**limits, "keep_negation": False, "keep_polarity": False, **parameters})
+
+    def _source_recipe(self) -> object:
+        vectors = None if self.min_similarity is None else load_vectors(self.vectors).fingerprint
+        return table_recipe("wordnet", self.wordnet), self.max_senses, self.min_similarity, vectors
+
+    def _source(self) -> Substitutes:
+        wordnet = WordNet(self.wordnet)
+        vectors = None if self.min_similarity is None else load_vectors(self.vectors)
+
+        @functools.cache
+        def synsets(lemma: str, part: str) -> list[int]:
+            senses = wordnet.senses(lemma, part)
+            if self.max_senses is None:
+                return [sense.synset for sense in senses]
+            # A sense is rare if it has less than its equal share of the uses, with one to spare.
+            usual = sum(sense.uses + 1 for sense in senses) / (self.max_senses + 2)
+            return [
+                s.synset
+                for k, s in enumerate(senses[: self.max_senses])
+                if not k or s.uses + 1 > usual
+            ]
+
+        @functools.cache
+        def synonyms(lemma: str, part: str) -> list[str]:
+            found = [
+                member.lower()
+                for synset in synsets(lemma, part)
+                for member in wordnet.members(synset)
+                if self.max_senses is None or (member.islower() and synset in synsets(member, part))
+            ]
+            found = [synonym for synonym in found if synonym != lemma]
+            if vectors is None or not found:
+                return found
+            units = vectors.unit_vectors([lemma, *found])
+            near = units[1:] @ units[0] >= self.min_similarity
+            return [synonym for synonym, keep in zip(found, near, strict=True) if keep]
+
+        def substitutes(word: str, tag: str) -> list[str]:
+            forms = (inflect(s, tag) for s in synonyms(lemmatise(word, tag), PART_OF_SPEECH[tag]))
+            return [form for form in forms if form]
+
+        return substitutes

@@ -1,0 +1,92 @@
+"""Finding a spaCy pipeline's folder, or fetching it, without importing spaCy."""
+
+import importlib.util
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from ._download import ResourceError, download, require_online, unpack
+from ._folders import build_once, cache_folder, private_folder
+
+DEFAULT_PIPELINE = "en_core_web_lg"
+
+_VERSION = "3.8.0"
+_OFFICIAL_NAME = re.compile(r"en_core_web_(sm|md|lg|trf)")
+_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+_CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+
+
+def fetch_pipeline(name: str | os.PathLike[str] = DEFAULT_PIPELINE) -> Path:
+    """Return the folder of a spaCy pipeline, downloading it the first time.
+
+    Parameters
+    ----------
+    name : str or path
+        A pipeline's folder, the name of an installed pipeline package, or the name of one of
+        spaCy's English pipelines, which is fetched into the cache if it is not installed.
+
+    Returns
+    -------
+    Path
+        The folder that holds ``config.cfg``.
+    """
+    name = os.fspath(name)
+    if found := _pipeline_in(Path(name)) or _installed(name):
+        return found
+    if not _OFFICIAL_NAME.fullmatch(name):
+        raise ResourceError(f"{name!r} is neither a path nor an installed spaCy pipeline.")
+    target = cache_folder() / "pipelines" / f"{name}-{_VERSION}"
+    if target.exists():
+        return target
+    require_online(f"The spaCy pipeline {name}", name)
+    try:
+        private_folder("pipelines")
+    except OSError as error:
+        raise ResourceError(
+            f"Cannot store {name} in {cache_folder()} ({error.strerror}). "
+            "Set SKLEARN_LINGNOISE_CACHE to a folder that can be written."
+        ) from error
+    return build_once(target, lambda partial: _fetch(name, partial))
+
+
+def pipeline_label(folder: Path) -> str:
+    """Return a pipeline's name and version, such as ``en_core_web_lg-3.8.0``."""
+    meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
+    return f"{meta['lang']}_{meta['name']}-{meta['version']}"
+
+
+def _pipeline_in(folder: Path) -> Path | None:
+    """Return ``folder`` if it is a pipeline, or the pipeline that it wraps as a package."""
+    configs = [folder / "config.cfg", *folder.glob(f"{folder.name}-*/config.cfg")]
+    return next((config.parent for config in configs if config.is_file()), None)
+
+
+def _installed(name: str) -> Path | None:
+    spec = importlib.util.find_spec(name) if name.isidentifier() else None
+    return _pipeline_in(Path(spec.origin).parent) if spec and spec.origin else None
+
+
+def _fetch(name: str, target: Path) -> None:
+    print(f"Fetching the spaCy pipeline {name}, once, into {cache_folder()}", file=sys.stderr)
+    unpacked = target.parent / "unpacked"
+    client = next(filter(None, map(shutil.which, _CONDA_CLIENTS)), None)
+    if not (client and _install_with_conda(client, name, unpacked)):
+        url = f"{_RELEASES}/{name}-{_VERSION}/{name}-{_VERSION}.tar.gz"
+        archive = download(url, target.parent / "pipeline.tar.gz", sha256=None, fetch_name=name)
+        unpack(archive, unpacked)
+    config = next(unpacked.rglob(f"{name}-{_VERSION}/config.cfg"), None)
+    if config is None:
+        raise ResourceError(f"The download of {name} holds no spaCy pipeline.")
+    config.parent.replace(target)
+
+
+def _install_with_conda(client: str, name: str, prefix: Path) -> bool:
+    command = [client, "create", "--yes", "--prefix", str(prefix), "--no-deps"]
+    command += ["--override-channels", "--channel", "conda-forge", f"spacy-model-{name}={_VERSION}"]
+    command += [] if sys.stderr.isatty() else ["--quiet"]
+    # The client's progress goes to standard error (2): standard output may be the user's data.
+    return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode == 0
