@@ -1,8 +1,14 @@
+import functools
+import http.server
 import os
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from sklearn_lingnoise.resources import _text_cache, cache_folder, fetch_pipeline
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -31,3 +37,40 @@ def kenlm():
     except ImportError:
         _skip_outside_ci("kenlm is not installed (it needs a C++ compiler)")
     return kenlm
+
+
+@pytest.fixture
+def real_data_sets(shared_data, monkeypatch):
+    """Let fetch_sentences read the shared files."""
+    monkeypatch.setenv("SKLEARN_LINGNOISE_DATA", str(shared_data))
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A cache that holds only the spaCy pipeline."""
+    fetch_pipeline()
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    if (pipelines := cache_folder() / "pipelines").exists():
+        (cache / "pipelines").symlink_to(pipelines)
+    monkeypatch.setenv("SKLEARN_LINGNOISE_CACHE", str(cache))
+    monkeypatch.setattr(_text_cache, "_memory", _text_cache._Memory())
+    return cache
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A loopback web server for the files in `.folder`, which records `.requests`."""
+    folder, requests = tmp_path / "served", []
+    folder.mkdir()
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *args):
+            requests.append(self.path)
+
+    handler = functools.partial(Handler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.02,), daemon=True).start()
+        url = f"http://127.0.0.1:{httpd.server_port}"
+        yield SimpleNamespace(url=url, folder=folder, requests=requests)
+        httpd.shutdown()

@@ -42,7 +42,7 @@ def analysis_recipe(pipeline: str | os.PathLike[str]) -> str:
 
 def analyse(texts: Sequence[str], pipeline: str | os.PathLike[str]) -> list[Analysis]:
     """Return each text's analysis, running spaCy only on texts that the cache has not seen."""
-    parse = functools.partial(_parse, folder=fetch_pipeline(pipeline))
+    parse = functools.partial(_parse, folder=fetch_pipeline(pipeline).resolve())
     records = cached_records(analysis_recipe(pipeline), texts, parse, task="Parsing")
     return [_from_record(text, record) for text, record in zip(texts, records, strict=True)]
 
