@@ -89,6 +89,13 @@ class NoisyTexts(Sequence[str]):
         return list(texts) if self._rows is None else [texts[row] for row in self._rows.tolist()]
 
 
+def accept_texts(tags: Any) -> Any:
+    """Mark an estimator's scikit-learn tags as taking a sequence of strings."""
+    tags.input_tags.string = tags.input_tags.one_d_array = True
+    tags.input_tags.two_d_array = False
+    return tags
+
+
 def check_texts(X: Any) -> list[str]:
     """Return ``X`` as a new list of strings, or raise an error that names the faulty row."""
     if isinstance(X, str | bytes):

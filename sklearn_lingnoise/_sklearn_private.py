@@ -1,6 +1,5 @@
 """Everything that this package takes from scikit-learn's private modules."""
 
-from sklearn.base import _fit_context as fit_context
 from sklearn.pipeline import _name_estimators as name_estimators
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils._repr_html.estimator import _VisualBlock as VisualBlock
@@ -14,6 +13,5 @@ __all__ = [
     "StrOptions",
     "VisualBlock",
     "check_sample_weight",
-    "fit_context",
     "name_estimators",
 ]

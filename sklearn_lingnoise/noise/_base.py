@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from .._noisy_texts import NoisyTexts, check_texts
+from .._noisy_texts import NoisyTexts, accept_texts, check_texts
 from .._seeds import RANDOM_STATE, RandomState, resolve_seed
 from .._sklearn_private import Interval
 from ._protection import Protect
@@ -96,11 +96,8 @@ class BaseNoise(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
         return self
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
+        tags = accept_texts(super().__sklearn_tags__())
         tags.requires_fit = False
-        tags.input_tags.string = True
-        tags.input_tags.one_d_array = True
-        tags.input_tags.two_d_array = False
         tags.transformer_tags.preserves_dtype = []
         return tags
 

@@ -1,0 +1,54 @@
+"""Checking labels and weights, the same way for every classifier."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+from ._sklearn_private import check_sample_weight
+
+
+def encode_labels(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct labels, and each row's place among them."""
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None.")
+    if isinstance(y, list | tuple):  # NumPy would turn a NaN among strings into "nan"
+        _refuse_missing(y)
+    y = column_or_1d(y, warn=True)
+    if len(y) != n_rows:
+        raise ValueError(f"There are {n_rows} texts but {len(y)} labels.")
+    if y.dtype.kind in "Of":
+        _refuse_missing(y.tolist())
+    if y.dtype == object:
+        if len({isinstance(label, str) for label in y}) > 1:
+            raise ValueError("The labels are a mix of strings and numbers. Use one type.")
+        y = y if n_rows and isinstance(y[0], str) else np.array(y.tolist())
+    check_classification_targets(y)
+    classes, labels = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        found = f"only one class, {classes.tolist()[0]!r}" if n_rows else "no rows"
+        raise ValueError(f"A classifier needs at least two classes, but the data has {found}.")
+    return classes, labels.astype(np.int64)
+
+
+def _refuse_missing(labels: Any) -> None:
+    for row, label in enumerate(labels):
+        if label is None or (not isinstance(label, str) and str(label) in ("nan", "<NA>", "NaT")):
+            raise ValueError(f"Row {row} has no label: it is {label!r}.")
+
+
+def row_weights(
+    classes: np.ndarray, labels: np.ndarray, class_weight: Any, sample_weight: Any
+) -> np.ndarray:
+    """Return the product of each row's own weight and its class's."""
+    weights = check_sample_weight(sample_weight, labels, dtype=np.float64, ensure_non_negative=True)
+    with np.errstate(divide="ignore"):  # a class without weight has no "balanced" share
+        by_class = compute_class_weight(
+            class_weight, classes=classes, y=classes[labels], sample_weight=weights
+        )
+    weights = weights * np.nan_to_num(by_class, posinf=0)[labels]
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("Weights must not be negative, and must not all be zero.")
+    return weights

@@ -1,0 +1,1 @@
+"""The Kim CNN: classifier, network and CPU kernels."""

@@ -1,0 +1,1 @@
+"""What neural estimators share: tokens, vocabulary, batches, the optimiser and skorch."""

@@ -1,0 +1,30 @@
+"""The ``device`` parameter."""
+
+import torch
+
+
+def training_device(device: str | torch.device) -> torch.device:
+    """Return the device to fit on, or fail if the one asked for is not there."""
+    if device == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        chosen = torch.device(device)
+    except RuntimeError as error:
+        raise ValueError(
+            f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {device!r}."
+        ) from error
+    if not _present(chosen):
+        raise ValueError(f"device={device!r}, but torch finds no such device. Use 'auto' or 'cpu'.")
+    return chosen
+
+
+def prediction_device(device: str | torch.device) -> torch.device:
+    """Return the device to predict on: the CPU for a model brought from a machine with a GPU."""
+    absent = device != "auto" and not _present(torch.device(device))
+    return training_device("cpu" if absent else device)
+
+
+def _present(device: torch.device) -> bool:
+    return device.type == "cpu" or (
+        device.type == "cuda" and (device.index or 0) < torch.cuda.device_count()
+    )

@@ -1,0 +1,111 @@
+"""skorch's training loop, set up for batches that are ready-made and a loss in the module."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+import torch
+from skorch import NeuralNet
+from skorch.callbacks import Callback, EpochTimer
+from tqdm.auto import tqdm
+
+from ._lazy_adam import LazyAdam
+
+
+class _StopTraining(Exception):
+    pass
+
+
+class Net(NeuralNet):
+    """Trains on ``X``, a sized iterable of batches that is gone through once an epoch.
+
+    The module maps a batch to its loss. The learning rate falls linearly to zero.
+    """
+
+    def get_default_callbacks(self) -> list[tuple[str, Callback]]:
+        return [("epoch_timer", EpochTimer())]
+
+    def get_split_datasets(self, X: Any, y: None = None) -> tuple[Any, None]:
+        return X, None
+
+    def get_iterator(self, dataset: Any, training: bool = False) -> Any:
+        return dataset
+
+    def partial_fit(self, X: Any, y: None = None, **_: Any) -> Self:
+        """Train. Unlike skorch's own, this lets Ctrl-C through."""
+        self.notify("on_train_begin", X=X, y=y)
+        self._steps_done, self._steps_planned = 0, self.max_epochs * len(X)
+        self._bar = tqdm(
+            total=self._steps_planned, desc="Training", unit="batch", disable=not self.verbose
+        )
+        try:
+            self.fit_loop(X)
+        except _StopTraining:
+            pass
+        finally:
+            self._bar.close()
+            del self._bar
+        self.notify("on_train_end", X=X, y=y)
+        return self
+
+    def run_single_epoch(
+        self,
+        iterator: Iterable[Any] | None,
+        training: bool,
+        prefix: str,
+        step_fn: Callable[..., Any],
+    ) -> None:
+        """Run an epoch. The loss is read once at its end, since each read would stall a GPU."""
+        if iterator is not None:
+            loss = torch.stack([step_fn(batch) for batch in iterator]).mean().item()
+            if not abs(loss) < float("inf"):
+                raise ValueError(f"Training diverged: the loss is {loss}. Lower learning_rate.")
+            self.history.record("train_loss", loss)
+            self._bar.set_postfix(epoch=len(self.history), loss=f"{loss:.3f}")
+
+    def train_step(self, batch: Any) -> torch.Tensor:
+        loss = self.module_(batch)
+        loss.backward()
+        self.optimizer_.step(1 - self._steps_done / self._steps_planned)
+        self._steps_done += 1
+        self._bar.update()
+        return loss.detach()
+
+    def finish(self) -> None:
+        """Drop what only training needs, and leave the weights on the CPU, where anyone can unpickle them."""
+        self.optimizer_.reset()
+        self.callbacks, self.callbacks_, self.device = None, [], "cpu"
+        self.module_.eval().to("cpu")
+        self.module = type(self.module_)  # skorch would pickle the weights twice
+
+
+def make_net(module: torch.nn.Module, **settings: Any) -> Net:
+    """Return an initialised net around ``module``."""
+    return Net(
+        module, torch.nn.Identity, optimizer=LazyAdam, train_split=None, **settings
+    ).initialize()
+
+
+class EarlyStopping(Callback):
+    """Stops when a held-out loss has not fallen for ``patience`` epochs, and restores the best weights.
+
+    skorch's own stops by raising ``KeyboardInterrupt``, and cannot restore a table that has grown.
+    """
+
+    def __init__(self, held_out_loss: Callable[[], float], patience: int) -> None:
+        self.held_out_loss = held_out_loss
+        self.patience = patience
+
+    def on_epoch_end(self, net: Net, **_: Any) -> None:
+        net.history.record("valid_loss", self.held_out_loss())
+        losses = net.history[:, "valid_loss"]
+        since_best = len(losses) - 1 - losses.index(min(losses))
+        if since_best == 0:
+            self._best = [parameter.detach().clone() for parameter in net.module_.parameters()]
+            self._best_size = len(net.module_.embedding.vocabulary)
+        elif since_best >= self.patience:
+            raise _StopTraining
+
+    def on_train_end(self, net: Net, **_: Any) -> None:
+        for parameter, best in zip(net.module_.parameters(), self._best, strict=True):
+            parameter.data = best
+        net.module_.embedding.vocabulary.truncate(self._best_size)

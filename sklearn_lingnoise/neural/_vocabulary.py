@@ -1,0 +1,84 @@
+"""The words that a model has trained, and the pretrained vectors that stand in for all others."""
+
+import os
+from collections.abc import Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..resources._vectors import VectorSource, WordVectors, load_vectors
+
+_DIM_WITHOUT_VECTORS = 300
+_UNKNOWN_RANGE = 0.25
+# Vectors of any source are brought to this root mean square, which the default rate suits.
+_TYPICAL_VALUE = 0.18
+
+
+class Vocabulary:
+    """Numbers words as training meets them. It names its pretrained vectors, and holds no copy."""
+
+    def __init__(self, source: "VectorSource | None") -> None:
+        self.ids: dict[str, int] = {}
+        self.source = source
+        self._vectors = None if source is None else load_vectors(source)
+        if isinstance(source, str | os.PathLike) and Path(source).exists():
+            self.source = str(Path(source).absolute())
+        self.dim = self._vectors.dim if self._vectors else _DIM_WITHOUT_VECTORS
+        self.scale = _TYPICAL_VALUE / (self._vectors.typical_value or 1) if self._vectors else 1.0
+        self.fingerprint = self._vectors.fingerprint if self._vectors else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_vectors": None}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def vectors(self) -> WordVectors | None:
+        """The pretrained vectors, which must be those that the model was trained with."""
+        if self._vectors is None and self.source is not None:
+            vectors = load_vectors(self.source)
+            if vectors.fingerprint != self.fingerprint:
+                raise ValueError(
+                    f"The word vectors {self.source!s:.200} are not those that this model was trained "
+                    f"with: their fingerprint is {vectors.fingerprint}, not {self.fingerprint}."
+                )
+            self._vectors = vectors
+        return self._vectors
+
+    def find(self, words: Sequence[str]) -> np.ndarray:
+        """Return the words' numbers, or -1 for a word that training has not met."""
+        return np.fromiter(map(self.ids.get, words, repeat(-1)), np.int64, len(words))
+
+    def add(self, words: Sequence[str], rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Return the numbers of distinct ``words``, and first vectors for those that were new."""
+        ids = self.find(words)
+        places = np.flatnonzero(ids < 0)
+        new_words = [words[place] for place in places.tolist()]
+        ids[places] = np.arange(len(self), len(self) + len(places))
+        self.ids.update(zip(new_words, ids[places].tolist(), strict=True))
+        vectors, known = self._pretrained(new_words)
+        vectors[~known] = rng.uniform(-_UNKNOWN_RANGE, _UNKNOWN_RANGE, (np.sum(~known), self.dim))
+        return ids, vectors
+
+    def truncate(self, size: int) -> None:
+        """Forget all but the first ``size`` words."""
+        while len(self.ids) > size:
+            self.ids.popitem()
+
+    def embed(self, words: Sequence[str], trained: np.ndarray) -> np.ndarray:
+        """Return each word's row of ``trained``, else its pretrained vector, else zeros."""
+        ids = self.find(words)
+        vectors = trained[ids] if len(trained) else np.empty((len(words), self.dim), np.float32)
+        if len(unseen := np.flatnonzero(ids < 0)):
+            vectors[unseen] = self._pretrained([words[place] for place in unseen.tolist()])[0]
+        return vectors
+
+    def _pretrained(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        if self.vectors is None:
+            return np.zeros((len(words), self.dim), np.float32), np.zeros(len(words), bool)
+        vectors, known = self.vectors.lookup(words)
+        vectors *= self.scale
+        return vectors, known
