@@ -20,7 +20,7 @@ from ._protection import Protect
 from ._reorder_writing import is_pretokenised, write
 from ._sampler import Corpus
 
-_VERSION = 1
+_VERSION = 2
 _WORD_OR_SPACE = re.compile(r"\S+|\s+")
 
 

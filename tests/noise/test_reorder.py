@@ -93,6 +93,7 @@ def test_nothing_crosses_but(keep_negation):
     [
         "It is not funny and clever.",
         "It is too long and boring.",
+        "It shows them in less than saintly tones.",
         "A thriller without suspense and charm.",
         "We did not leave because it rained.",
         "we did n't leave because it rained .",

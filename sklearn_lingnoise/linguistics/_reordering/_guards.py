@@ -64,7 +64,7 @@ def _is_between_words(sentence: Sentence, cut: int) -> bool:
     before, after = sentence.words[cut : cut + 2]
     if sentence.gaps[cut]:
         clitic = after == "n't" or (after[0] == "'" and sentence.is_word(cut + 1))
-        return sentence.gaps[cut] == " " and not clitic and "-" not in (before, after)
+        return sentence.gaps[cut] == " " and not clitic and "-" not in (before[-1], after)
     # A mark with no space on either side is part of a URL, a number or the like.
     spaced_after = cut + 2 == len(sentence.words) or not sentence.is_word(cut + 2)
     if after in _DETACHABLE:
@@ -84,7 +84,7 @@ def _changes_a_scope(sentence: Sentence, order: Order, changed: range) -> bool:
         word = sentence.words[token]
         if word in _REVERSERS:
             return word not in _CONNECTIVES
-        if not sentence.tags[token].startswith(_PASSED_BY_SCOPE) and word != "of":
+        if not sentence.tags[token].startswith(_PASSED_BY_SCOPE) and word not in ("of", "than"):
             break
     return False
 

@@ -58,7 +58,9 @@ def _into_relative_clause(sentence: Sentence, noun: int, adjective: int) -> Iter
     if sentence.deps[noun] not in _ARGUMENTS or not _can_be_predicate(sentence, adjective, noun):
         return
     modifiers = range(sentence.phrase(sentence.children(noun, "amod")[0]).start, noun)
-    if sentence.has(range(modifiers.start, moved.start), (",", "and", "or", "but", "most", "best")):
+    if sentence.has(
+        range(modifiers.start, moved.start), (",", "and", "or", "but", "most", "best", "damn")
+    ):
         return
     determiner = sentence.words[span.start : modifiers.start]
     restrictive = _is_indefinite(sentence, noun, determiner)
@@ -76,7 +78,7 @@ def _into_relative_clause(sentence: Sentence, noun: int, adjective: int) -> Iter
         return
     rest, replaced = range(moved.stop, span.stop), range(moved.start, span.stop)
     after = range(noun + 1, span.stop)
-    if len(after) > 10 or sentence.has_verb(after) or sentence.has(after, (",", "from")):
+    if len(after) > 10 or sentence.has_verb(after) or sentence.has(after, (",", "from", "than")):
         return
     if (after and sentence.tags[noun + 1] != "IN") or not _is_complete(sentence, noun, span.stop):
         return
