@@ -52,3 +52,25 @@ def row_weights(
     if weights.min() < 0 or not weights.any():
         raise ValueError("Weights must not be negative, and must not all be zero.")
     return weights
+
+
+def label_places(classes: np.ndarray, y: Any, n_rows: int) -> np.ndarray:
+    """Return the place of each test label among a fitted model's classes."""
+    place_of = {label: place for place, label in enumerate(np.asarray(classes).tolist())}
+    labels = column_or_1d(y).tolist()
+    if len(labels) != n_rows or not n_rows:
+        raise ValueError(
+            f"Expected one or more texts, each with a label, not {n_rows} and {len(labels)}."
+        )
+    for row, label in enumerate(labels):
+        if label not in place_of:
+            raise ValueError(
+                f"Row {row} has the label {label!r}, but the model's are {list(place_of)}."
+            )
+    return np.array([place_of[label] for label in labels], dtype=np.int64)
+
+
+def is_imbalanced(y: Any) -> bool:
+    """Tell whether the largest class is so much larger than the smallest that accuracy misleads."""
+    counts = np.bincount(encode_labels(y, len(y))[1])
+    return bool(counts.max() > 3 * counts.min())

@@ -165,7 +165,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         weights = row_weights(classes, labels, self.class_weight, sample_weight)
         rng = np.random.default_rng(resolve_seed(self.random_state))
         rows, held_out = self._split(np.flatnonzero(weights), labels, rng)
-        module = self._make_module(Vocabulary(self.embeddings), len(classes), rng)
+        module = self._make_module(Vocabulary.start(self.embeddings), len(classes), rng)
 
         epochs = Epochs(
             texts[rows],

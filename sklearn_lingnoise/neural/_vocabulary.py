@@ -19,15 +19,32 @@ _TYPICAL_VALUE = 0.18
 class Vocabulary:
     """Numbers words as training meets them. It names its pretrained vectors, and holds no copy."""
 
-    def __init__(self, source: "VectorSource | None") -> None:
-        self.ids: dict[str, int] = {}
-        self.source = source
-        self._vectors = None if source is None else load_vectors(source)
-        if isinstance(source, str | os.PathLike) and Path(source).exists():
-            self.source = str(Path(source).absolute())
-        self.dim = self._vectors.dim if self._vectors else _DIM_WITHOUT_VECTORS
-        self.scale = _TYPICAL_VALUE / (self._vectors.typical_value or 1) if self._vectors else 1.0
-        self.fingerprint = self._vectors.fingerprint if self._vectors else None
+    def __init__(
+        self,
+        source: "VectorSource | None",
+        *,
+        dim: int,
+        scale: float,
+        fingerprint: str | None,
+        words: Sequence[str] = (),
+    ) -> None:
+        self.source = os.fspath(source) if isinstance(source, os.PathLike) else source
+        if isinstance(self.source, str) and Path(self.source).exists():
+            self.source = str(Path(self.source).absolute())
+        self.dim, self.scale, self.fingerprint = dim, scale, fingerprint
+        self.ids = {word: number for number, word in enumerate(words)}
+        self._vectors: WordVectors | None = None
+
+    @classmethod
+    def start(cls, source: "VectorSource | None") -> "Vocabulary":
+        """Return an empty vocabulary over these pretrained vectors, or over none."""
+        if source is None:
+            return cls(None, dim=_DIM_WITHOUT_VECTORS, scale=1.0, fingerprint=None)
+        vectors = load_vectors(source)
+        scale = _TYPICAL_VALUE / (vectors.typical_value or 1)
+        vocabulary = cls(source, dim=vectors.dim, scale=scale, fingerprint=vectors.fingerprint)
+        vocabulary._vectors = vectors
+        return vocabulary
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_vectors": None}
@@ -35,9 +52,8 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
-    def vectors(self) -> WordVectors | None:
-        """The pretrained vectors, which must be those that the model was trained with."""
+    def open_vectors(self) -> WordVectors | None:
+        """Return the pretrained vectors, which must be those that the model was trained with."""
         if self._vectors is None and self.source is not None:
             vectors = load_vectors(self.source)
             if vectors.fingerprint != self.fingerprint:
@@ -77,8 +93,8 @@ class Vocabulary:
         return vectors
 
     def _pretrained(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        if self.vectors is None:
+        if (pretrained := self.open_vectors()) is None:
             return np.zeros((len(words), self.dim), np.float32), np.zeros(len(words), bool)
-        vectors, known = self.vectors.lookup(words)
+        vectors, known = pretrained.lookup(words)
         vectors *= self.scale
         return vectors, known

@@ -82,7 +82,7 @@ def _protected(
         return protected.overlap(starts, ends)
     # The spans nest, and carry_over takes only separate ones: bring the protection back instead.
     positions = np.arange(size)
-    origins = np.sort(draft._origins()[protected.overlap(positions, positions + 1)])
+    origins = np.sort(draft.origins()[protected.overlap(positions, positions + 1)])
     return np.searchsorted(origins, starts) < np.searchsorted(origins, ends)
 
 

@@ -34,14 +34,15 @@ class Draft:
         """Restate edits of the clean text for this draft, less those whose words are gone or split."""
         if self.is_clean:
             return edits
-        carried = Edits(*_carry_over(self.clean.codes, self.text.codes, self._origins(), *edits))
+        carried = Edits(*_carry_over(self.clean.codes, self.text.codes, self.origins(), *edits))
         return carried.take(_apart(carried.starts, carried.ends))
 
-    def _origins(self) -> np.ndarray:
+    def origins(self) -> np.ndarray:
+        """Return, for each character, its position in the clean text, or -1 if it has none."""
         if self._parent is None:
             return np.arange(len(self.text.codes))
         before, edits = self._parent
-        return _trace(before.text.codes, before._origins(), len(self.text.codes), *edits)
+        return _trace(before.text.codes, before.origins(), len(self.text.codes), *edits)
 
 
 @kernel

@@ -11,7 +11,7 @@ import platformdirs
 from filelock import FileLock
 
 # Sub-folders that can be recomputed without a network.
-_DERIVED = ("analysis", "vectors", "searches")
+_DERIVED = ("analysis", "vectors")
 
 
 def cache_folder() -> Path:

@@ -33,11 +33,12 @@ _KEYS_A_QUERY = 900
 
 
 def cached_records(
-    recipe: str, texts: Sequence[str], compute: Compute, *, task: str, chunk_size: int = 1000
+    recipe: str, texts: Sequence[str], compute: Compute, *, task: str | None, chunk_size: int = 1000
 ) -> list[Record]:
     """Return a record for each text, calling ``compute`` only on texts that no cache has.
 
-    ``recipe`` must name everything, other than the text, that a record depends on.
+    ``recipe`` must name everything, other than the text, that a record depends on. ``task``
+    labels the progress bar, if there is to be one.
     """
     found = _memory.get(recipe, texts)
     if None not in found:
@@ -47,7 +48,12 @@ def cached_records(
         fresh = disk.get(missing)
         absent = [text for text in missing if text not in fresh]
         with tqdm(
-            total=len(absent), desc=task, unit="text", delay=2, disable=None, leave=False
+            total=len(absent),
+            desc=task,
+            unit="text",
+            delay=2,
+            disable=None if task else True,
+            leave=False,
         ) as bar:
             for share in disk.claim(absent, chunk_size):
                 fresh |= disk.get(share)

@@ -1,0 +1,101 @@
+"""A fitted model's scores on clean text and under a standard set of noises."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.utils.parallel import Parallel, delayed
+
+from .._labels import is_imbalanced, label_places
+from .._noisy_texts import check_clean_texts
+from .._presets import TESTED_BY_DEFAULT, probe_noise
+from .._seeds import RandomState, resolve_seed
+from ..noise._base import BaseNoise
+
+NoiseChoice = Sequence[str] | Mapping[str, BaseNoise]
+
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "f1_macro": "macro F1",
+}
+
+
+def choose_metric(metric: str, y: Any) -> str:
+    """Check a metric's name, and resolve "auto"."""
+    if metric == "auto":
+        return "balanced_accuracy" if is_imbalanced(y) else "accuracy"
+    if metric not in METRIC_NAMES:
+        raise ValueError(
+            f"metric must be auto or one of {', '.join(METRIC_NAMES)}, not {metric!r}."
+        )
+    return metric
+
+
+def label_scores(truth: np.ndarray, predictions: np.ndarray) -> dict[str, float]:
+    """Return every metric, averaged over the classes that ``truth`` has."""
+    _, recall, f1, _ = precision_recall_fscore_support(
+        truth, predictions, labels=np.unique(truth), average="macro", zero_division=0
+    )
+    return dict(
+        zip(METRIC_NAMES, map(float, (np.mean(truth == predictions), recall, f1)), strict=True)
+    )
+
+
+def choose_probes(noises: NoiseChoice | None) -> dict[str, BaseNoise]:
+    """Return the noises to test under, by name."""
+    if isinstance(noises, Mapping):
+        return dict(noises)
+    names = TESTED_BY_DEFAULT if noises is None else [noises] if isinstance(noises, str) else noises
+    return {name: probe_noise(name) for name in names}
+
+
+def noisy_versions(
+    texts: list[str], probes: dict[str, BaseNoise], seed: int, n_jobs: int | None
+) -> dict[str, list[str]]:
+    """Return one draw of each noise. Workers divide the parsing between them."""
+    # Another seed than training's, so that no test text is a draw that was trained on.
+    draws = Parallel(n_jobs)(delayed(noise.perturb)(texts, seed + 1) for noise in probes.values())
+    return dict(zip(probes, draws, strict=True))
+
+
+def evaluate_model(
+    estimator: Any,
+    X: Any,
+    y: Any,
+    noises: NoiseChoice | None = None,
+    *,
+    n_jobs: int | None = None,
+    random_state: RandomState = 0,
+) -> dict[str, dict[str, float]]:
+    """Score a fitted text classifier on test texts, clean and under each noise.
+
+    Parameters
+    ----------
+    estimator : fitted classifier
+        Anything that predicts from strings and has ``classes_``.
+    X, y : array-like
+        Test texts, which it was not trained on, and their labels.
+    noises : list of short names, or dict of names and noises, optional
+        As ``test_noises`` in :func:`search_noise`.
+    n_jobs : int, optional
+        Processes for making the noisy texts.
+    random_state : int, NumPy generator or None, default=0
+        Seeds the noises.
+
+    Returns
+    -------
+    dict
+        Accuracy, balanced accuracy and macro F1 for "majority" (always answering the commonest
+        test label), "clean" and each noise.
+    """
+    texts, classes = check_clean_texts(X), estimator.classes_
+    truth = label_places(classes, y, len(texts))
+    versions = {"clean": texts} | noisy_versions(
+        texts, choose_probes(noises), resolve_seed(random_state), n_jobs
+    )
+    predictions = {"majority": np.full_like(truth, np.bincount(truth).argmax())}
+    for name, version in versions.items():
+        predictions[name] = label_places(classes, estimator.predict(version), len(texts))
+    return {name: label_scores(truth, predicted) for name, predicted in predictions.items()}

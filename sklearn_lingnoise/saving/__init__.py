@@ -1,0 +1,1 @@
+"""Saved models: a versioned format without pickle."""

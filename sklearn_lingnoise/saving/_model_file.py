@@ -1,0 +1,153 @@
+"""A fitted Kim CNN, alone or after its noises, as one safetensors file with a JSON description."""
+
+import copy
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from .._packed_text import decode, encode
+from ..cnn._classifier import KimCNNClassifier
+from ..neural._net import make_net
+from ..neural._vocabulary import Vocabulary
+from ..resources._folders import replacing
+from ..resources._vectors import VectorSource, WordVectors
+from ._parameters import from_json, to_json
+
+_FORMAT_VERSION = 1
+_KEY = "sklearn_lingnoise"
+
+
+def save_model(model: Any, path: str | os.PathLike[str], *, bundle_vectors: int = 0) -> None:
+    """Save a fitted model without pickle. The file appears whole or not at all.
+
+    Parameters
+    ----------
+    model : KimCNNClassifier, or a Pipeline of this package's noises that ends in one
+        For a fitted search, its best estimator is saved.
+    path : str or path
+        The file to write.
+    bundle_vectors : int, default=0
+        Also store the pretrained vectors of this many of the commonest words, at 1.2 kB each in 300
+        dimensions. The file then serves on its own, and treats rarer untrained words as unknown.
+        By default it names its vectors. Vectors given as a mapping have no name, so all are stored.
+    """
+    model = getattr(model, "best_estimator_", model)
+    steps = list(model.steps) if isinstance(model, Pipeline) else [(None, model)]
+    name, classifier = steps.pop()
+    if not isinstance(classifier, KimCNNClassifier):
+        raise TypeError(
+            f"save_model takes a KimCNNClassifier, not {type(classifier).__name__}: use joblib.dump."
+        )
+    check_is_fitted(classifier)
+    if bundle_vectors < 0:
+        raise ValueError(f"bundle_vectors must be a number of words, not {bundle_vectors}.")
+    module = classifier.net_.module_
+    vocabulary = module.embedding.vocabulary
+    arrays = {key: tensor.numpy() for key, tensor in module.state_dict().items()}
+    arrays["words"] = encode(" ".join(vocabulary.ids))  # no token holds a space
+    named = isinstance(vocabulary.source, str)
+    if vocabulary.source is not None and (bundle_vectors or not named):
+        common = vocabulary.open_vectors().words()[: bundle_vectors or None]
+        words = [
+            word for word in common if word not in vocabulary.ids and " " not in word
+        ] or common[:1]
+        arrays |= {
+            "bundle.words": encode(" ".join(words)),
+            "bundle.vectors": vocabulary.open_vectors().lookup(words)[0],
+        }
+    # The shapes are read off the network, in case the parameters were changed after the fit.
+    unfitted = copy.copy(classifier).set_params(
+        embeddings=vocabulary.source if named else None,
+        filter_widths=tuple(len(bank) for bank in module.head.filters),
+        n_filters=module.head.filters[0].shape[1],
+    )
+    description = {
+        "format_version": _FORMAT_VERSION,
+        "steps": to_json([*steps, (name, unfitted)]),
+        "classes": classifier.classes_.tolist(),
+        "classes_dtype": classifier.classes_.dtype.str,
+        "n_iter": classifier.n_iter_,
+        "n_noise_draws": classifier.n_noise_draws_,
+        "vectors": {
+            "dim": vocabulary.dim,
+            "scale": vocabulary.scale,
+            "fingerprint": vocabulary.fingerprint,
+        },
+    }
+    text = json.dumps(description)
+    with replacing(Path(path)) as partial:
+        partial.write_bytes(save(arrays, {_KEY: text, "crc32": _checksum(text, arrays)}))
+
+
+def load_model(path: str | os.PathLike[str], *, embeddings: "VectorSource | None" = None) -> Any:
+    """Load what :func:`save_model` saved. No code in the file is run.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    embeddings : str, path or mapping, optional
+        Where the model's word vectors are now, if they have moved. Other vectors are refused.
+
+    Returns
+    -------
+    KimCNNClassifier or Pipeline
+    """
+    description, arrays = _read(Path(path))
+    *noises, (name, classifier) = from_json(description["steps"])
+    source, facts = (
+        classifier.embeddings if embeddings is None else embeddings,
+        description["vectors"],
+    )
+    bundle = arrays.pop("bundle.words", None), arrays.pop("bundle.vectors", None)
+    if bundle[0] is not None and bundle[1] is not None and embeddings is None:
+        source = WordVectors.from_words(decode(bundle[0]).split(" "), bundle[1])
+        facts["fingerprint"] = source.fingerprint
+    if embeddings is not None or classifier.embeddings is None:
+        classifier.embeddings = source
+    words = decode(arrays.pop("words")).split()
+    vocabulary = Vocabulary(source, words=words, **facts)
+    vocabulary.open_vectors()  # so that wrong ones are refused now, and not at some later text
+    classes = np.array(description["classes"], dtype=description["classes_dtype"])
+    module = classifier._make_module(vocabulary, len(classes), np.random.default_rng(0))
+    module.load_state_dict({key: torch.from_numpy(array) for key, array in arrays.items()})
+    classifier._adopt(
+        make_net(module), classes, description["n_iter"], description["n_noise_draws"]
+    )
+    return classifier if name is None else Pipeline([*noises, (name, classifier)])
+
+
+def _checksum(text: str, arrays: dict[str, np.ndarray]) -> str:
+    value = zlib.crc32(text.encode())
+    for key in sorted(arrays):
+        value = zlib.crc32(arrays[key].tobytes(), value)
+    return f"{value:08x}"
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no model file {path}.")
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            description = json.loads(metadata[_KEY])
+            version = description["format_version"]
+            arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise ValueError(f"{path} is not a sklearn_lingnoise model, or is cut short.") from error
+    if version != _FORMAT_VERSION:
+        raise ValueError(
+            f"{path} has format version {version}, which needs a newer sklearn_lingnoise."
+        )
+    if metadata.get("crc32") != _checksum(metadata[_KEY], arrays):
+        raise ValueError(f"{path} is damaged: its checksum does not match.")
+    return description, arrays
