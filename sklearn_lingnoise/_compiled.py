@@ -11,7 +11,7 @@ _VECTOR_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile ``function`` on first use, keeping the machine code on disk where possible."""
-    options = {"nogil": True, "error_model": "numpy", "fastmath": _VECTOR_MATH}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": _VECTOR_MATH}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the install nor the home folder can be written

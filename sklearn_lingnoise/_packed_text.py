@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,19 +79,19 @@ _KINDS, _LOWER, _UPPER = _character_tables()
 
 
 @kernel
-def kind(code: int) -> int:
+def kind(code: int) -> Any:
     """Classify a character as OTHER, SPACE, DIGIT, LETTER or CAPITAL."""
     return _KINDS[code] if code < _TABLE_SIZE else np.uint8(OTHER)
 
 
 @kernel
-def lower(code: int) -> int:
+def lower(code: int) -> Any:
     """Lower-case a character, and straighten a curly apostrophe."""
     return _LOWER[code] if code < _TABLE_SIZE else np.uint32(code)
 
 
 @kernel
-def upper(code: int) -> int:
+def upper(code: int) -> Any:
     """Upper-case a character."""
     return _UPPER[code] if code < _TABLE_SIZE else np.uint32(code)
 

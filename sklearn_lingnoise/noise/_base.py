@@ -16,7 +16,7 @@ from ._rewriting import RewritingPlan
 from ._sampler import ChainSampler, Corpus, Plan, PlanStep, Step
 
 
-class BaseNoise(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class BaseNoise(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Base class for noises. For a noise of your own, implement :meth:`perturb_text`.
 
     The base class checks the input, seeds the draws, leaves each text alone with probability
