@@ -18,7 +18,7 @@ from .._noisy_texts import NoisyTexts, accept_texts, check_clean_texts, check_te
 from .._seeds import RANDOM_STATE, RandomState, resolve_seed
 from .._sklearn_private import Interval, StrOptions
 from ..neural._batches import Epochs, TextBatch
-from ..neural._devices import prediction_device, training_device
+from ..neural._devices import prediction_device, threads_for, training_device
 from ..neural._embeddings import GrowingEmbedding
 from ..neural._net import EarlyStopping, Net, make_net
 from ..neural._tokens import tokenise
@@ -160,7 +160,8 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         """
         self._validate_params()
         device = training_device(self.device)
-        texts = X if isinstance(X, NoisyTexts) else np.array(check_texts(X), dtype=object)
+        clean = np.array(X.clean if isinstance(X, NoisyTexts) else check_texts(X), dtype=object)
+        texts = X if isinstance(X, NoisyTexts) else clean
         classes, labels = encode_labels(y, len(texts))
         weights = row_weights(classes, labels, self.class_weight, sample_weight)
         rng = np.random.default_rng(resolve_seed(self.random_state))
@@ -178,11 +179,10 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         )
         callbacks = []
         if self.early_stopping:
-            clean = X[held_out].clean if isinstance(X, NoisyTexts) else list(texts[held_out])
 
             def held_out_loss() -> float:
-                log_probabilities = _log_probabilities(module, clean, device)
-                losses = -log_probabilities[np.arange(len(clean)), labels[held_out]]
+                log_probabilities = _log_probabilities(module, list(clean[held_out]), device)
+                losses = -log_probabilities[np.arange(len(held_out)), labels[held_out]]
                 return float(np.average(losses, weights=weights[held_out]))
 
             callbacks.append(EarlyStopping(held_out_loss, self.n_iter_no_change))
@@ -194,7 +194,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
             device=device,
             verbose=self.verbose,
         )
-        with torch.enable_grad():
+        with torch.enable_grad(), threads_for(sum(map(len, clean)) / len(epochs)):
             net.partial_fit(epochs)
         module.embedding.trim()
         return self._adopt(net, classes, len(net.history), epochs.n_noise_draws)
@@ -276,8 +276,9 @@ def _log_probabilities(module: KimCNN, texts: list[str], device: torch.device) -
     result = np.empty((len(texts), len(head.output)))
     for rows in _chunks(texts, padded=device.type != "cpu"):
         words, ids, bounds = tokenise(texts[rows])
-        logits = head(module.embedding.embed(words).to(device), TextBatch(ids, bounds))
-        result[rows] = logits.cpu().double().log_softmax(dim=1).numpy()
+        with threads_for(sum(map(len, texts[rows]))):
+            logits = head(module.embedding.embed(words).to(device), TextBatch(ids, bounds))
+            result[rows] = logits.cpu().double().log_softmax(dim=1).numpy()
     return result
 
 

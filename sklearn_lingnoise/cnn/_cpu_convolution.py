@@ -2,19 +2,23 @@
 
 A convolution is linear in each word. So each *distinct* word of a batch is multiplied by the
 filters once, and a window is a sum of looked-up rows. Pooling sends gradient to one window per text
-and filter, so the backward pass visits only those.
+and filter, so the backward pass is two sparse products.
 """
 
 from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 
 from .._compiled import kernel
 from ..neural._batches import TextBatch
 
-# Below this, oneDNN's set-up for a new shape costs more than it saves.
-_ONEDNN_FROM_WORDS = 64
+# oneDNN compiles a routine for each shape, so the number of words is rounded up to a multiple.
+_WORD_MULTIPLE = 16
+# Larger projections would leave the cache, and be mapped afresh from the system each time.
+_PROJECTION_BYTES = 30 << 20
+_FEWEST_FILTERS = 32
 
 
 class PooledConvolution(torch.autograd.Function):
@@ -24,86 +28,134 @@ class PooledConvolution(torch.autograd.Function):
     def forward(
         ctx: Any, texts: TextBatch, vectors: torch.Tensor, *filters: torch.Tensor
     ) -> torch.Tensor:
-        shape = (len(filters), len(texts.bounds) - 1, filters[0].shape[1])
+        n_filters = filters[0].shape[1]
+        shape = (len(texts.bounds) - 1, len(filters) * n_filters)
         pooled, windows = np.empty(shape, np.float32), np.empty(shape, np.int32)
+        spare_rows = 2 + (-len(vectors) - 2) % _WORD_MULTIPLE
+        padded = torch.cat([vectors, vectors.new_zeros(spare_rows, vectors.shape[1])])
         for number, bank in enumerate(filters):
-            projected = _project(vectors, bank.flatten(0, 1))
-            _pool(projected.numpy(), *texts, pooled[number], windows[number])
+            step = n_filters
+            while step > _FEWEST_FILTERS and 4 * len(padded) * len(bank) * step > _PROJECTION_BYTES:
+                step = -(-step // 2)
+            for first in range(0, n_filters, step):
+                projected = _project(padded, bank[:, first : first + step].flatten(0, 1)).numpy()
+                _pool(projected, len(bank), *texts, number * n_filters + first, pooled, windows)
+                del projected  # so that the next one reuses its memory
         ctx.save_for_backward(vectors, *filters)
         ctx.texts, ctx.windows = texts, windows
-        return torch.from_numpy(np.concatenate(pooled, axis=1))
+        return torch.from_numpy(pooled)
 
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        vectors, *filters = (tensor.detach().numpy() for tensor in ctx.saved_tensors)
-        to_vectors = np.zeros_like(vectors)
-        to_filters = [np.zeros_like(bank) for bank in filters]
-        parts = np.split(gradient.numpy(), len(filters), axis=1)
-        for bank, to_bank, part, windows in zip(
-            filters, to_filters, parts, ctx.windows, strict=True
-        ):
-            _unpool(
-                np.ascontiguousarray(part), windows, *ctx.texts, vectors, bank, to_vectors, to_bank
+        vectors, *filters = (tensor.detach() for tensor in ctx.saved_tensors)
+        to_vectors, to_filters = None, []
+        by_filter = gradient.T.contiguous().numpy(), np.ascontiguousarray(ctx.windows.T)
+        parts = (np.split(array, len(filters)) for array in by_filter)
+        for bank, amounts, windows in zip(filters, *parts, strict=True):
+            entries = _winning_words(amounts, windows, *ctx.texts, len(bank))
+            to_projection = sparse.csr_array(
+                entries, shape=(len(bank) * len(amounts), len(vectors))
             )
-        return None, torch.from_numpy(to_vectors), *map(torch.from_numpy, to_filters)
+            to_filters.append(_sparse_product(to_projection, vectors).view_as(bank))
+            if ctx.needs_input_grad[1]:
+                part = _sparse_product(to_projection.tocsc(), bank.flatten(0, 1))
+                to_vectors = part if to_vectors is None else to_vectors.add_(part)
+        return None, to_vectors, *to_filters
 
 
 def _project(vectors: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
-    if len(vectors) >= _ONEDNN_FROM_WORDS and torch.backends.mkldnn.is_available():
+    if torch.backends.mkldnn.is_available():
         # torch's own product goes to MKL, which is less than half as fast on AMD processors.
-        return torch.ops.mkldnn._linear_pointwise(vectors, columns, None, "none", [], "")
+        return torch.ops.mkldnn._linear_pointwise(
+            vectors, columns.contiguous(), None, "none", [], ""
+        )
     return vectors @ columns.T
+
+
+def _sparse_product(matrix: Any, dense: torch.Tensor) -> torch.Tensor:
+    """Multiply a CSR matrix, or the transpose of a CSC one, with a dense one, faster than SciPy can."""
+    indices, starts, weights = map(
+        torch.from_numpy, (matrix.indices, matrix.indptr[:-1], matrix.data)
+    )
+    return torch.nn.functional.embedding_bag(
+        indices, dense, starts, mode="sum", per_sample_weights=weights
+    )
 
 
 @kernel
 def _pool(
     projected: np.ndarray,
+    width: int,
     tokens: np.ndarray,
     bounds: np.ndarray,
+    first_column: int,
     pooled: np.ndarray,
     windows: np.ndarray,
 ) -> None:
-    """Block ``j`` of the token at ``t`` belongs to the window that ends at ``t + j``."""
-    span, n_filters = projected.shape[1], pooled.shape[1]
-    longest = np.diff(bounds).max()
-    sums = np.empty(longest * n_filters + span, np.float32)
+    """Block ``j`` of the token at ``t`` belongs to the window that ends at ``t + j``.
+
+    The last two rows of ``projected`` are zero; one stands for no word, the other is scratch space.
+    """
+    span = projected.shape[1]
+    size, flat = span // width, projected.ravel()
+    nothing, scratch = (len(projected) - 1) * span, (len(projected) - 2) * span
+    best, best_window = np.empty(size, np.float32), np.empty(size, np.int32)
+
+    def place(block: int, position: int, start: int, end: int) -> Any:
+        inside = block < width and start <= position - block < end
+        # Unsigned, which spares the inner loop a check for negative indices.
+        return np.uint64(tokens[position - block] * span + block * size if inside else nothing)
+
     for text in range(len(bounds) - 1):
-        length = bounds[text + 1] - bounds[text]
-        n_windows = max(1, length + span // n_filters - 1)
-        sums[: n_windows * n_filters] = 0
-        for position in range(length):
-            row, target = projected[tokens[bounds[text] + position]], sums[position * n_filters :]
-            for column in range(span):
-                target[column] += row[column]
-        best, best_window = pooled[text], windows[text]
+        start, end = bounds[text], bounds[text + 1]
         best[:], best_window[:] = -np.inf, 0
-        for window in range(n_windows):
-            values = sums[window * n_filters :]
-            for column in range(n_filters):
-                better = values[column] > best[column]
-                best_window[column] = np.int32(window) if better else best_window[column]
-                best[column] = values[column] if better else best[column]
+        for at in range(start, max(start + 1, end + width - 1)):
+            a, b, c = place(0, at, start, end), place(1, at, start, end), place(2, at, start, end)
+            d, e = place(3, at, start, end), place(4, at, start, end)
+            for block in range(
+                5, width
+            ):  # five blocks are summed in registers, any more beforehand
+                extra = place(block, at, start, end)
+                for f in range(np.uint64(size)):
+                    flat[np.uint64(scratch) + f] = flat[e + f] + flat[extra + f]
+                e = np.uint64(scratch)
+            window = np.int32(at - start)
+            for f in range(np.uint64(size)):
+                value = flat[a + f] + flat[b + f] + flat[c + f] + flat[d + f] + flat[e + f]
+                better = value > best[f]
+                best_window[f] = window if better else best_window[f]
+                best[f] = value if better else best[f]
+        values, places = pooled[text, first_column:], windows[text, first_column:]
+        for f in range(size):
+            values[f], places[f] = best[f], best_window[f]
 
 
 @kernel
-def _unpool(
-    gradient: np.ndarray,
-    windows: np.ndarray,
-    tokens: np.ndarray,
-    bounds: np.ndarray,
-    vectors: np.ndarray,
-    bank: np.ndarray,
-    to_vectors: np.ndarray,
-    to_bank: np.ndarray,
-) -> None:
-    width, n_filters, dim = bank.shape
-    for text in range(len(gradient)):
-        length = bounds[text + 1] - bounds[text]
-        for column in range(n_filters):
-            amount, window = gradient[text, column], windows[text, column]
-            if amount != 0:  # dropout and the ReLU make most of them zero
-                for block in range(max(0, window - length + 1), min(width, window + 1)):
-                    word = tokens[bounds[text] + window - block]
-                    for d in range(dim):
-                        to_vectors[word, d] += amount * bank[block, column, d]
-                        to_bank[block, column, d] += amount * vectors[word, d]
+def _winning_words(
+    gradient: np.ndarray, windows: np.ndarray, tokens: np.ndarray, bounds: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the gradient of the projection, a row for each block and filter, in compressed-row form."""
+    n_filters, n_texts = gradient.shape
+    live, n_live = np.empty((n_filters, n_texts), np.uint32), np.zeros(n_filters, np.int64)
+    for f in range(n_filters):
+        count = 0
+        for text in range(n_texts):  # dropout and the ReLU make most gradients zero
+            live[f, count] = text
+            count += (gradient[f, text] != 0) & (bounds[text] < bounds[text + 1])
+        n_live[f] = count
+    words, amounts = (
+        np.empty(n_live.sum() * width, np.int32),
+        np.empty(n_live.sum() * width, np.float32),
+    )
+    rows = np.zeros(width * n_filters + 1, np.int32)
+    count = 0
+    for block in range(width):
+        for f in range(n_filters):
+            for k in range(n_live[f]):
+                text = live[f, k]
+                at = bounds[text] + windows[f, text] - block
+                inside = (bounds[text] <= at) & (at < bounds[text + 1])
+                words[count], amounts[count] = tokens[at * inside], gradient[f, text]
+                count += inside
+            rows[block * n_filters + f + 1] = count
+    return amounts[:count], words[:count], rows

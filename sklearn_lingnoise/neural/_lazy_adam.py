@@ -38,13 +38,13 @@ class LazyAdam:
         correction = math.sqrt(1 - _BETA2**self._steps) / (1 - _BETA1**self._steps)
         for number, parameter in enumerate(self.parameters):
             if (gradient := parameter.grad) is not None:
-                table = parameter.detach().view(-1, parameter.shape[-1])
                 if gradient.is_sparse:
-                    rows, values = gradient._indices()[0], gradient._values()
-                else:
-                    rows, values = torch.arange(len(table), device=table.device), gradient
+                    table, rows, values = parameter.data, gradient._indices()[0], gradient._values()
+                else:  # a table of one long row
+                    table, values = parameter.data.view(1, -1), gradient
+                    rows = table.new_zeros(1, dtype=torch.int64)
                 moments = self._moments_for(number, table)
-                values = values.reshape(len(rows), table.shape[1]).contiguous()
+                values = values.reshape(-1, table.shape[1]).contiguous()
                 update = _update_compiled if table.is_cpu else _update_in_torch
                 update(table, moments, rows, values, self.lr * rate_factor * correction)
                 parameter.grad = None

@@ -71,9 +71,10 @@ class Net(NeuralNet):
         return loss.detach()
 
     def finish(self) -> None:
-        """Drop what only training needs, and leave the weights on the CPU, where anyone can unpickle them."""
+        """Drop what only training needs, and move the weights to the CPU, where anyone can load them."""
         self.optimizer_.reset()
-        self.callbacks, self.callbacks_, self.device = None, [], "cpu"
+        self.callbacks_: list[Any] = []
+        self.callbacks, self.device = None, "cpu"
         self.module_.eval().to("cpu")
         self.module = type(self.module_)  # skorch would pickle the weights twice
 
