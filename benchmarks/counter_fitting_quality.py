@@ -22,7 +22,7 @@ from sklearn_lingnoise.linguistics import counter_fit
 from sklearn_lingnoise.linguistics._analysis import analyse
 from sklearn_lingnoise.linguistics._counter_fitting import SHIPPED_SETTINGS, published_constraints
 from sklearn_lingnoise.linguistics._neighbours import unit_rows
-from sklearn_lingnoise.noise._substitution import _SiteFinder, substitutable
+from sklearn_lingnoise.noise._substitution import SiteFinder, substitutable
 from sklearn_lingnoise.resources import WordVectors, data_folder, load_vectors
 
 Graded = Sequence[tuple[str, str, float]]
@@ -69,7 +69,7 @@ def coverage() -> None:
         analyses = analyse(list(texts), CounterFittedNoise().pipeline)
         tokens = sum(1 for analysis in analyses for _ in substitutable(analysis))
         for name, noise in noises.items():
-            finder = _SiteFinder(noise)
+            finder = SiteFinder(noise)
             covered = sum(bool(site.options) for one in analyses for site in finder.sites(one))
             print(f"{data_set.upper()}, {name}: {covered / tokens:.1%} of {tokens:,} tokens")
 

@@ -27,6 +27,7 @@ from ..resources._pipelines import DEFAULT_PIPELINE
 from ..resources._vectors import VectorSource, WordVectors
 from ._network import Head, KimCNN
 
+_AUTO_RATE = 0.002
 _AUTO_STEPS = 400
 _AUTO_EPOCHS = (3, 12)
 _AUTO_BATCHES_AN_EPOCH = 30
@@ -57,8 +58,9 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         "auto" takes enough epochs for 400 updates, but from 3 to 12.
     batch_size : int or "auto", default="auto"
         The most rows in a batch. "auto" is a thirtieth of the rows, but from 16 to 128.
-    learning_rate : float, default=0.002
-        Adam's first rate, which falls linearly to zero at ``max_epochs``.
+    learning_rate : float or "auto", default="auto"
+        Adam's first rate, which falls linearly to zero at ``max_epochs``. "auto" is 0.002 for
+        batches of 128, and goes with the square root of the batch size.
     class_weight : dict, "balanced" or None, default=None
         Weights of the classes, multiplied by any ``sample_weight``.
     early_stopping : bool, default=False
@@ -101,7 +103,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         "dropout": [Interval(Real, 0, 1, closed="left")],
         "max_epochs": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
         "batch_size": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
-        "learning_rate": [Interval(Real, 0, None, closed="neither")],
+        "learning_rate": [StrOptions({"auto"}), Interval(Real, 0, None, closed="neither")],
         "class_weight": [None, dict, StrOptions({"balanced"})],
         "early_stopping": ["boolean"],
         "validation_fraction": [Interval(Real, 0, 1, closed="neither")],
@@ -121,7 +123,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         dropout: float = 0.5,
         max_epochs: int | str = "auto",
         batch_size: int | str = "auto",
-        learning_rate: float = 0.002,
+        learning_rate: float | str = "auto",
         class_weight: dict[Any, float] | str | None = None,
         early_stopping: bool = False,
         validation_fraction: float = 0.1,
@@ -188,7 +190,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
             callbacks.append(EarlyStopping(held_out_loss, self.n_iter_no_change))
         net = make_net(
             module,
-            lr=self.learning_rate,
+            lr=self._learning_rate(len(rows)),
             max_epochs=self._epochs(len(epochs)),
             callbacks=callbacks,
             device=device,
@@ -260,6 +262,10 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
     def _batch_size(self, n_rows: int) -> int:
         auto = np.clip(n_rows // _AUTO_BATCHES_AN_EPOCH, *_AUTO_BATCH_SIZES)
         return int(auto if self.batch_size == "auto" else self.batch_size)
+
+    def _learning_rate(self, n_rows: int) -> float:
+        auto = _AUTO_RATE * (self._batch_size(n_rows) / _AUTO_BATCH_SIZES[1]) ** 0.5
+        return float(auto if self.learning_rate == "auto" else self.learning_rate)
 
     def _epochs(self, n_batches: int) -> int:
         auto = np.clip(-(-_AUTO_STEPS // n_batches), *_AUTO_EPOCHS)

@@ -27,10 +27,6 @@ class LazyAdam:
         self._steps = 0
         self._moments: dict[int, torch.Tensor] = {}
 
-    def reset(self) -> None:
-        """Forget the moments, which are twice the size of the model."""
-        self._steps, self._moments = 0, {}
-
     @torch.no_grad()
     def step(self, rate_factor: float = 1.0) -> None:
         """Apply and clear the gradients."""

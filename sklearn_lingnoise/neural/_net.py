@@ -72,7 +72,7 @@ class Net(NeuralNet):
 
     def finish(self) -> None:
         """Drop what only training needs, and move the weights to the CPU, where anyone can load them."""
-        self.optimizer_.reset()
+        self.optimizer_: Any = None
         self.callbacks_: list[Any] = []
         self.callbacks, self.device = None, "cpu"
         self.module_.eval().to("cpu")

@@ -20,7 +20,7 @@ from ..linguistics._wordnet import WordNet
 from ..resources._pipelines import DEFAULT_PIPELINE
 from ..resources._vectors import VectorSource, WordVectors, load_vectors
 from ._protection import Protect
-from ._substitution import _FUNCTION_WORDS, Substitutes, SubstitutionNoise
+from ._substitution import FUNCTION_WORDS, Substitutes, SubstitutionNoise
 
 _VERSION = 2
 _AN_INFLECTED_TAG = {"n": "NNS", "v": "VBD", "a": "JJR", "r": "RBR"}
@@ -244,7 +244,7 @@ def _serves_as(wordnet: WordNet, word: str, part: str) -> bool:
     uses = {other: sum(s.uses + 1 for s in wordnet.senses(word, other)) for other in "nvar"}
     return (
         len(word) > 2
-        and word not in _FUNCTION_WORDS
+        and word not in FUNCTION_WORDS
         and uses[part] > _LEAST_SHARE_OF_USES * sum(uses.values())
         and word in wordnet.members(wordnet.senses(word, part)[0].synset)  # else it is a name
         and lemmatise(word, _AN_INFLECTED_TAG[part]) == word

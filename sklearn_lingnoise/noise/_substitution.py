@@ -24,9 +24,9 @@ from ._sampler import Corpus
 # Given a lower-cased word and its Penn tag, lower-cased substitutes in the same inflection.
 Substitutes = Callable[[str, str], list[str]]
 
-_VERSION = 1
+_VERSION = 3
 # Tagged as verbs, adverbs and so on, but doing grammatical work.
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """
     be am is are was were been being have has had having do does did done doing ca wo ai
     as so then there here now ever even just only also still again once very more most much many
@@ -43,14 +43,18 @@ _CLITICS = frozenset({"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"})
 def substitutable(analysis: Analysis, *, keep_names: bool = True) -> Iterator[int]:
     """Yield the numbers of the tokens that are free-standing content words."""
     text = analysis.text
+    phrasal_verbs = {
+        head for head, dep in zip(analysis.heads, analysis.deps, strict=True) if dep == "prt"
+    }
     for token, (word, tag) in enumerate(zip(analysis.words, analysis.tags, strict=True)):
         start, end = analysis.starts[token], analysis.ends[token]
         if (
             tag in PART_OF_SPEECH
             and word.isalpha()
             and len(word) > 1
-            and word not in _FUNCTION_WORDS
+            and word not in FUNCTION_WORDS
             and analysis.deps[token] not in _FUNCTION_DEPS
+            and token not in phrasal_verbs
             and not _GLUED_BEFORE.search(text, max(0, start - 2), start)
             and not _GLUED_AFTER.match(text, end)
             and not (keep_names and _looks_like_a_name(analysis, token))
@@ -102,7 +106,7 @@ class SubstitutionNoise(BaseNoise, ABC):
             (table_recipe("polarity"), table_recipe("wordnet"), self.min_fluency),
             (self.keep_negation, self.keep_polarity, self.keep_names),
         )
-        finder = functools.cache(lambda: _SiteFinder(self))
+        finder = functools.cache(lambda: SiteFinder(self))
 
         def compute(texts: list[str]) -> list[Record]:
             return [sites_record(finder().sites(one)) for one in analyse(texts, self.pipeline)]
@@ -111,7 +115,7 @@ class SubstitutionNoise(BaseNoise, ABC):
         return ChoicePlan(corpus, records, self.alpha)
 
 
-class _SiteFinder:
+class SiteFinder:
     def __init__(self, noise: SubstitutionNoise) -> None:
         self._noise = noise
         self._source = noise._source()

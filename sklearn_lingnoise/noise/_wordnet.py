@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -14,7 +15,15 @@ from ..linguistics._wordnet import WordNet
 from ..resources._pipelines import DEFAULT_PIPELINE
 from ..resources._vectors import VectorSource, load_vectors
 from ._protection import Protect
-from ._substitution import Substitutes, SubstitutionNoise
+from ._substitution import FUNCTION_WORDS, Substitutes, SubstitutionNoise
+
+# Their meaning, and what may follow them, comes from the construction that they stand in.
+_LIGHT_VERBS = frozenset(
+    """
+    be have do make get go come take give put set keep hold let say tell use like want look turn
+    run work play find feel see think know mean call bring leave try need allow move show act
+    """.split()
+)
 
 
 class WordNetNoise(SubstitutionNoise):
@@ -28,12 +37,12 @@ class WordNetNoise(SubstitutionNoise):
     ----------
     alpha : float, default=0.5
         The probability that an eligible word is left alone.
-    max_senses : int or None, default=2
-        A shared sense must be among this many commonest of both the word and its substitute, and
-        not rare for either. ``None`` takes every synset of the word.
-    min_similarity : float or None, default=0.45
+    max_senses : int or None, default=1
+        Use up to this many of the word's commonest senses, where they are usual for both the word and
+        its substitute. The larger, the rarer a sense may be. ``None`` takes every synset.
+    min_similarity : float or None, default=0.5
         The least cosine between the vectors of a word and its substitute.
-    min_fluency : float or None, default=0.001
+    min_fluency : float or None, default=0.003
         The least ratio of the sentence's probability with the substitute to that with the word.
         It keeps set phrases whole.
     language_model : "sphinx", path or None, default="sphinx"
@@ -72,9 +81,9 @@ class WordNetNoise(SubstitutionNoise):
         self,
         *,
         alpha: float = 0.5,
-        max_senses: int | None = 2,
-        min_similarity: float | None = 0.45,
-        min_fluency: float | None = 0.001,
+        max_senses: int | None = 1,
+        min_similarity: float | None = 0.5,
+        min_fluency: float | None = 0.003,
         language_model: str | os.PathLike[str] | None = SPHINX,
         keep_negation: bool = True,
         keep_polarity: bool = True,
@@ -112,26 +121,12 @@ class WordNetNoise(SubstitutionNoise):
         vectors = None if self.min_similarity is None else load_vectors(self.vectors)
 
         @functools.cache
-        def synsets(lemma: str, part: str) -> list[int]:
-            senses = wordnet.senses(lemma, part)
-            if self.max_senses is None:
-                return [sense.synset for sense in senses]
-            # A sense is rare if it has less than its equal share of the uses, with one to spare.
-            usual = sum(sense.uses + 1 for sense in senses) / (self.max_senses + 2)
-            return [
-                s.synset
-                for k, s in enumerate(senses[: self.max_senses])
-                if not k or s.uses + 1 > usual
-            ]
-
-        @functools.cache
         def synonyms(lemma: str, part: str) -> list[str]:
-            found = [
-                member.lower()
-                for synset in synsets(lemma, part)
-                for member in wordnet.members(synset)
-                if self.max_senses is None or (member.islower() and synset in synsets(member, part))
-            ]
+            if self.max_senses is None:
+                senses = wordnet.senses(lemma, part)
+                found = [m.lower() for sense in senses for m in wordnet.members(sense.synset)]
+            else:
+                found = list(_close_synonyms(wordnet, lemma, part, self.max_senses))
             found = [synonym for synonym in found if synonym != lemma]
             if vectors is None or not found:
                 return found
@@ -144,3 +139,40 @@ class WordNetNoise(SubstitutionNoise):
             return [form for form in forms if form]
 
         return substitutes
+
+
+def _close_synonyms(wordnet: WordNet, lemma: str, part: str, max_senses: int) -> Iterator[str]:
+    """Yield the synonyms in senses that are usual for both words, since the sense meant is unknown."""
+    if part == "v" and lemma in _LIGHT_VERBS:
+        return
+    # An adjective's senses lie close together, so a less dominant one will do.
+    slack = part == "a"
+    for synset in _usual_synsets(
+        wordnet, lemma, part, max_senses, 1 / (max_senses + 1 + 2 * slack)
+    ):
+        for member in wordnet.members(synset):
+            if (
+                member.islower()
+                and member not in FUNCTION_WORDS
+                and not (part == "v" and member in _LIGHT_VERBS)
+                and not _same_stem(lemma, member)
+                and synset
+                in _usual_synsets(
+                    wordnet, member, part, max_senses + 1, 1 / (max_senses + 2 + slack)
+                )
+            ):
+                yield member
+
+
+def _usual_synsets(
+    wordnet: WordNet, lemma: str, part: str, most: int, least_share: float
+) -> list[int]:
+    senses = wordnet.senses(lemma, part)
+    total = sum(sense.uses + 1 for sense in senses)
+    return [sense.synset for sense in senses[:most] if sense.uses + 1 >= least_share * total]
+
+
+def _same_stem(one: str, other: str) -> bool:
+    """Catch pairs like "quick" and "quickly" or "look" and "looking", which do not swap."""
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short[:-1]) and long.endswith(("ly", "ing"))
