@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils import Bunch
 
-from ..resources._download import ResourceError, download
+from ..resources._download import ResourceError, download, require_online, require_storage
 from ..resources._folders import cache_folder, data_folder
 
 _BASE_URL = (
@@ -112,6 +112,8 @@ def _read(file: str, name: str) -> bytes:
                 return content
             if path != fetched:
                 raise ResourceError(f"{path} is not the published file: its checksum differs.")
+    require_online(f"The data set {name}", name)
+    require_storage(file, "data")
     return download(
         f"{_BASE_URL}/{file}", fetched, sha256=_SHA256[file], fetch_name=name
     ).read_bytes()

@@ -33,6 +33,21 @@ def agree_articles(text: PackedText, edits: Edits) -> Edits:
     )
 
 
+def agree_articles_within(edits: Edits, seams: np.ndarray) -> Edits:
+    """Mend the articles inside the replacements that stand just before ``seams``.
+
+    Positions count through the replacements as packed rows: each is followed by a line feed.
+    """
+    if not len(seams):
+        return edits
+    line_feeds = np.arange(len(edits.bounds))
+    rows = PackedText(
+        np.insert(edits.codes, edits.bounds[1:], _LINE_FEED), edits.bounds + line_feeds
+    )
+    codes, bounds = agree_articles(rows, Edits.deleting(seams, seams)).apply(rows)
+    return edits._replace(bounds=bounds - line_feeds, codes=np.delete(codes, bounds[1:] - 1))
+
+
 _ARTICLES = Edits.from_strings((0, 0, form) for form in ("a", "an", "A", "An", "A", "AN"))
 
 
@@ -75,8 +90,12 @@ def _article_changes(
         if bounds[k] < bounds[k + 1]:
             new, first, last = codes, bounds[k], bounds[k + 1]
         else:
-            new, first, last = text, ends[k] + (kind(text[ends[k]]) == SPACE), len(text)
-            if text[ends[k]] == _LINE_FEED or kind(text[first]) <= SPACE:
+            new, first, last = text, ends[k], len(text)
+            while text[first] != _LINE_FEED and (
+                kind(text[first]) == SPACE or text[first] in _OPENERS
+            ):
+                first += 1
+            if kind(text[first]) <= SPACE:
                 continue
         was_an, is_an = end - start == 2, _takes_an(new, first, last)
         capital = kind(text[start]) == CAPITAL

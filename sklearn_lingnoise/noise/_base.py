@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from .._noisy_texts import NoisyTexts, accept_texts, check_texts
 from .._seeds import RANDOM_STATE, RandomState, resolve_seed
 from .._sklearn_private import Interval
-from ._protection import Protect
+from ._protection import Protect, compile_protection
 from ._rewriting import RewritingPlan
 from ._sampler import ChainSampler, Corpus, Plan, PlanStep, Step
 
@@ -100,6 +100,10 @@ class BaseNoise(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  #
         tags.requires_fit = False
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+    def _validate_params(self) -> None:
+        super()._validate_params()
+        compile_protection(self.protect)
 
     def _noisy(self, X: Any, random_state: RandomState) -> NoisyTexts:
         seed = resolve_seed(self.random_state if random_state is None else random_state)

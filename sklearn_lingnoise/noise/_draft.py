@@ -7,10 +7,12 @@ clean text can then be carried over to wherever its words are now, whatever beca
 import numpy as np
 
 from .._compiled import kernel
-from .._packed_text import CAPITAL, DIGIT, SPACE, PackedText, kind, lower, upper, word_hash
+from .._packed_text import CAPITAL, DIGIT, OTHER, SPACE, PackedText, kind, lower, upper, word_hash
+from ._articles import agree_articles_within
 from ._edits import Edits
 
 _NOWHERE = -1
+_LINE_FEED = ord("\n")
 
 
 class Draft:
@@ -31,10 +33,14 @@ class Draft:
         return Draft(edits.apply(self.text), (self, edits)) if len(edits.starts) else self
 
     def carry_over(self, edits: Edits) -> Edits:
-        """Restate edits of the clean text for this draft, less those whose words are gone or split."""
+        """Restate edits of the clean text for this draft, less those that no longer make sense.
+
+        Those are edits whose words are gone or split, and deletions of words that were moved.
+        """
         if self.is_clean:
             return edits
-        carried = Edits(*_carry_over(self.clean.codes, self.text.codes, self.origins(), *edits))
+        *arrays, seams = _carry_over(self.clean.codes, self.text.codes, self.origins(), *edits)
+        carried = agree_articles_within(Edits(*arrays), seams)
         return carried.take(_apart(carried.starts, carried.ends))
 
     def origins(self) -> np.ndarray:
@@ -121,6 +127,23 @@ def _now_at(firsts: np.ndarray, lasts: np.ndarray, start: int, end: int) -> tupl
 
 
 @kernel
+def _keeps_neighbour(
+    text: np.ndarray, origins: np.ndarray, lasts: np.ndarray, edge: int, origin: int, step: int
+) -> bool:
+    """Tell whether a span's ``edge``, once at ``origin``, still faces the nearest surviving word."""
+    edge += step
+    while edge >= 0 and kind(text[edge]) < DIGIT and text[edge] != _LINE_FEED:
+        edge += step
+    neighbour = origins[edge] if edge >= 0 else -1
+    if (edge >= 0 and neighbour == _NOWHERE) or (neighbour - origin) * step <= 0:
+        return False
+    for between in range(origin + step, neighbour, step):
+        if lasts[between] and kind(text[lasts[between] - 1]) >= DIGIT:
+            return False
+    return True
+
+
+@kernel
 def _carry_over(
     clean: np.ndarray,
     text: np.ndarray,
@@ -129,13 +152,15 @@ def _carry_over(
     ends: np.ndarray,
     bounds: np.ndarray,
     codes: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return the arrays of the edits, and the edges of the changed words that they move."""
     firsts, lasts = np.zeros(len(clean), np.int64), np.zeros(len(clean), np.int64)
     for position, origin in enumerate(origins):
         if origin >= 0:
             firsts[origin] = firsts[origin] if lasts[origin] else position
             lasts[origin] = position + 1
     new_starts, new_ends, new_bounds, output = [0][:0], [0][:0], [0], [np.uint32(0)][:0]
+    seams = [0][:0]
     for k in range(len(starts)):
         first, last = _now_at(firsts, lasts, starts[k], ends[k])
         whole = first < last
@@ -144,8 +169,13 @@ def _carry_over(
         if not whole:
             continue
         old, new = clean[starts[k] : ends[k]], codes[bounds[k] : bounds[k + 1]]
+        if not len(new):  # "a dog that was [enormous] barked" cannot spare the word any more
+            whole = _keeps_neighbour(text, origins, lasts, first, starts[k], -1)
+            whole &= _keeps_neighbour(text, origins, lasts, last - 1, ends[k] - 1, 1)
+            for edge in (starts[k], ends[k] - 1):  # nor can a mark that it was to take along stay
+                whole &= kind(clean[edge]) != OTHER or lasts[edge] > 0
         sources = _match_words(old, new)
-        position = 0
+        position, earlier_seams = 0, len(seams)
         while position < len(new):
             if sources[position] < 0:
                 output.append(new[position])
@@ -154,12 +184,21 @@ def _carry_over(
             # A word that the edit only moves travels in its present form.
             end, source = _word_end(new, position, len(new)), starts[k] + sources[position]
             word_first, word_last = _now_at(firsts, lasts, source, source + end - position)
+            if word_first == word_last:
+                whole = False
+                break
+            if word_hash(text, word_first, word_last) != word_hash(new, position, end):
+                seam = len(output) + len(new_starts)
+                seams.extend([seam, seam + word_last - word_first])
             for at in range(word_first, word_last):
                 output.append(text[at])
-            if word_first < word_last and new[position] != clean[source]:
+            if new[position] != clean[source]:
                 output[word_first - word_last] = _cased_like(new[position], text[word_first])
-            gone = word_first == word_last and end < len(new) and kind(new[end]) == SPACE
-            position = end + gone
+            position = end
+        if not whole:
+            del output[new_bounds[-1] :]
+            del seams[earlier_seams:]
+            continue
         if len(output) > new_bounds[-1] and (kind(text[first]) == CAPITAL) != (
             kind(old[0]) == CAPITAL
         ):
@@ -167,7 +206,8 @@ def _carry_over(
         new_starts.append(first)
         new_ends.append(last)
         new_bounds.append(len(output))
-    return np.array(new_starts), np.array(new_ends), np.array(new_bounds), np.array(output)
+    spans = np.array(new_starts), np.array(new_ends)
+    return *spans, np.array(new_bounds), np.array(output), np.array(seams)
 
 
 @kernel

@@ -16,7 +16,9 @@ _FINAL_ARTICLE = re.compile(r"\ban?\Z", re.IGNORECASE)
 
 def compile_protection(protect: Protect) -> list[re.Pattern[str]]:
     """Turn words, phrases and patterns into patterns."""
-    items = [protect] if isinstance(protect, str | re.Pattern) else list(protect or ())
+    if protect is None:
+        return []
+    items = [protect] if isinstance(protect, str | re.Pattern) else list(protect)
     for item in items:
         if not isinstance(getattr(item, "pattern", item), str):
             raise TypeError(f"protect takes strings and compiled patterns, not {item!r}.")

@@ -6,8 +6,8 @@ import platform
 import shutil
 from pathlib import Path
 
-from ._download import ResourceError, download, require_online, unpack
-from ._folders import build_once, cache_folder, private_folder
+from ._download import ResourceError, download, require_online, require_storage, unpack
+from ._folders import build_once, cache_folder
 
 # A grammar image works only with the version of ACE that compiled it.
 _ACE = "ace-0.9.34"
@@ -47,13 +47,7 @@ def fetch_erg() -> Path:
             "compile the grammar with it, and name them with grammar= and executable=."
         )
     require_online("ACE or the English Resource Grammar", "erg")
-    try:
-        private_folder("erg")
-    except OSError as error:
-        raise ResourceError(
-            f"Cannot store the grammar in {cache_folder()} ({error.strerror}). "
-            "Set SKLEARN_LINGNOISE_CACHE to a folder that can be written."
-        ) from error
+    require_storage("the grammar", "erg")
     build_once(executable.parent, _fetch_ace)
     return build_once(grammar, _fetch_grammar)
 

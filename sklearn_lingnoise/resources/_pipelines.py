@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ._download import ResourceError, download, require_online, unpack
-from ._folders import build_once, cache_folder, private_folder
+from ._download import ResourceError, download, require_online, require_storage, unpack
+from ._folders import build_once, cache_folder
 
 DEFAULT_PIPELINE = "en_core_web_lg"
 
@@ -43,13 +43,7 @@ def fetch_pipeline(name: str | os.PathLike[str] = DEFAULT_PIPELINE) -> Path:
     if target.exists():
         return target
     require_online(f"The spaCy pipeline {name}", name)
-    try:
-        private_folder("pipelines")
-    except OSError as error:
-        raise ResourceError(
-            f"Cannot store {name} in {cache_folder()} ({error.strerror}). "
-            "Set SKLEARN_LINGNOISE_CACHE to a folder that can be written."
-        ) from error
+    require_storage(name, "pipelines")
     return build_once(target, lambda partial: _fetch(name, partial))
 
 
@@ -75,6 +69,7 @@ def _fetch(name: str, target: Path) -> None:
     unpacked = target.parent / "unpacked"
     client = next(filter(None, map(shutil.which, _CONDA_CLIENTS)), None)
     if not (client and _install_with_conda(client, name, unpacked)):
+        shutil.rmtree(unpacked, ignore_errors=True)  # a client that failed may have left a part
         url = f"{_RELEASES}/{name}-{_VERSION}/{name}-{_VERSION}.tar.gz"
         archive = download(url, target.parent / "pipeline.tar.gz", sha256=None, fetch_name=name)
         unpack(archive, unpacked)

@@ -109,6 +109,8 @@ class _Disk:
         with self._forgiving():
             if self._limit:
                 self._path = private_folder("analysis") / "records.sqlite"
+                if not self._path.exists():  # records spell out words of the user's texts
+                    self._path.touch(0o600)
                 self._database = sqlite3.connect(self._path, timeout=30)
                 # Checksums catch what a power cut could do, so there is no need to wait for the disk.
                 self._database.execute("PRAGMA synchronous = OFF")
@@ -153,7 +155,8 @@ class _Disk:
             shares.setdefault(self._key(text)[0] % _SHARES, []).append(text)
         for timeout in (0, -1):  # first the shares that are free, then wait for the others
             for number in sorted(shares):
-                lock = FileLock(self._path.with_name(f"{self._salt.hexdigest()}.{number}.lock"))
+                lock_file = self._path.with_name(f"{self._salt.hexdigest()}.{number}.lock")
+                lock = FileLock(lock_file)
                 try:
                     lock.acquire(timeout=timeout)
                 except Timeout:
@@ -163,6 +166,8 @@ class _Disk:
                 try:
                     yield shares.pop(number)
                 finally:
+                    with contextlib.suppress(OSError):  # or they pile up, for every recipe
+                        lock_file.unlink()
                     lock.release()
 
     def _digest(self, text: str) -> bytes:

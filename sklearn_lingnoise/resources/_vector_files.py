@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, cast
@@ -17,10 +18,13 @@ def read_vector_file(path: Path) -> tuple[list[str], np.ndarray]:
     """Return the words and vectors of a word2vec (binary or text) or GloVe file, or its ``.gz``."""
     words, values = [], bytearray()
     with cast(IO[bytes], gzip.open(path) if path.suffix == ".gz" else path.open("rb")) as stream:
-        for word, vector in _entries(stream, path):
-            # The published word2vec file has a few words cut in the middle of a character.
-            words.append(word.decode("utf-8", "replace"))
-            values += vector
+        try:
+            for word, vector in _entries(stream, path):
+                # The published word2vec file has a few words cut in the middle of a character.
+                words.append(word.decode("utf-8", "replace"))
+                values += vector
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise ValueError(f"{path} is damaged or cut short: {error}") from error
     if not words:
         raise ValueError(f"{path} holds no word vectors.")
     return words, np.frombuffer(values, np.float32).reshape(len(words), -1)
@@ -30,7 +34,7 @@ def _entries(stream: IO[bytes], path: Path) -> Iterator[tuple[bytes, bytes]]:
     first = stream.readline().removeprefix(_BOM)
     header = _HEADER.fullmatch(first)
     if header is None:
-        dim = len(first.split()) - 1
+        dim = max(len(first.split()) - 1, 0)
         yield from _text_entries([first], dim, path, first_line=1)
         yield from _text_entries(stream, dim, path, first_line=2)
         return
