@@ -1,11 +1,10 @@
 """Many draws of noise for classifiers that read their training texts once."""
 
-from collections import Counter
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn import get_config
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
@@ -24,8 +23,8 @@ def _inner_has(method: str) -> Any:
 class AugmentedClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     """Fit any text classifier on several draws of noise at once.
 
-    A row's draws share its weight, so regularisation means what it did without noise. Draws that
-    come out the same are merged. A classifier without ``sample_weight`` gets all draws unweighted.
+    A row's draws share its weight, so regularisation means what it did without noise, and α=1
+    gives the plain fit. A classifier without ``sample_weight`` gets all draws unweighted.
 
     Put searches and early stopping around this estimator: inside it, they would find draws of one
     text on both sides of their split.
@@ -74,25 +73,25 @@ class AugmentedClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Draw the noise and fit a clone of ``estimator``."""
         self._validate_params()
-        noisy = self.noise.fit_transform(X)
+        noisy = clone(self.noise).fit_transform(X)
         classes, labels = encode_labels(y, len(noisy))
         weights = row_weights(classes, labels, None, sample_weight)
-        draws = zip(*(noisy.draw(number) for number in range(self.n_draws)), strict=True)
         estimator = clone(self.estimator)
-        if keyword := _weight_keyword(estimator):
-            counted = [
-                (row, *item) for row, texts in enumerate(draws) for item in Counter(texts).items()
-            ]
-            rows, texts, counts = map(list, zip(*counted, strict=True))
-            estimator.fit(
-                texts, classes[labels[rows]], **{keyword: weights[rows] * counts / self.n_draws}
-            )
-        elif sample_weight is None:
-            estimator.fit(
-                [text for texts in draws for text in texts], classes[labels].repeat(self.n_draws)
-            )
-        else:
+        keyword = _weight_keyword(estimator)
+        if keyword is None and sample_weight is not None:
             raise ValueError(f"sample_weight was given, but {self.estimator!r:.80} takes none.")
+        # Every row gets as many copies as any other, equal or not: document frequencies, and many
+        # classifiers' class_weight="balanced", count rows and ignore their weights.
+        draws = [noisy.draw(number) for number in range(self.n_draws)]
+        if all(draw == draws[0] for draw in draws):
+            draws = draws[:1]
+        shares = {}
+        if keyword and (len(draws) > 1 or sample_weight is not None):
+            shares[keyword] = np.tile(weights / len(draws), len(draws))
+        texts = [text for draw in draws for text in draw]
+        # The shares are ours, so no step should have to request or decline them.
+        with config_context(enable_metadata_routing=False):
+            estimator.fit(texts, np.tile(classes[labels], len(draws)), **shares)
         self.estimator_, self.n_noise_draws_ = estimator, self.n_draws
         self.classes_ = getattr(estimator, "classes_", classes)
         return self
@@ -105,6 +104,11 @@ class AugmentedClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return the probabilities of clean texts."""
         return self._call("predict_proba", X)
+
+    @_inner_has("predict_log_proba")
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """Return the logarithm of :meth:`predict_proba`."""
+        return self._call("predict_log_proba", X)
 
     @_inner_has("decision_function")
     def decision_function(self, X: Any) -> np.ndarray:
@@ -121,15 +125,8 @@ class AugmentedClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
 def _weight_keyword(estimator: Any) -> str | None:
     """Return the argument of ``fit`` that takes row weights to the classifier, if there is one."""
-    routing = get_config()["enable_metadata_routing"]
     if isinstance(estimator, Pipeline):
         name, last = estimator.steps[-1]
-        if (
-            routing
-            and hasattr(last, "set_fit_request")
-            and has_fit_parameter(last, "sample_weight")
-        ):
-            last.set_fit_request(sample_weight=True)
         inner = _weight_keyword(last)
-        return inner and (inner if routing else f"{name}__{inner}")
+        return inner and f"{name}__{inner}"
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None

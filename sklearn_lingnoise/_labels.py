@@ -57,7 +57,8 @@ def row_weights(
 def label_places(classes: np.ndarray, y: Any, n_rows: int) -> np.ndarray:
     """Return the place of each test label among a fitted model's classes."""
     place_of = {label: place for place, label in enumerate(np.asarray(classes).tolist())}
-    labels = column_or_1d(y).tolist()
+    # As objects, or one string would turn the numbers beside it into strings.
+    labels = column_or_1d(np.asarray(y, dtype=object)).tolist()
     if len(labels) != n_rows or not n_rows:
         raise ValueError(
             f"Expected one or more texts, each with a label, not {n_rows} and {len(labels)}."
@@ -73,4 +74,4 @@ def label_places(classes: np.ndarray, y: Any, n_rows: int) -> np.ndarray:
 def is_imbalanced(y: Any) -> bool:
     """Tell whether the largest class is so much larger than the smallest that accuracy misleads."""
     counts = np.bincount(encode_labels(y, len(y))[1])
-    return bool(counts.max() > 3 * counts.min())
+    return bool(counts.max() > 1.5 * counts.min())

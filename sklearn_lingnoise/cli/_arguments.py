@@ -1,7 +1,7 @@
 """The command's options and help. This imports nothing heavy."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -38,6 +38,29 @@ _share = _number(float, lambda value: 0 <= value <= 1, "a number from 0 to 1")
 
 def _at_least(least: int) -> Callable[[str], float]:
     return _number(int, lambda value: value >= least, f"a whole number from {least}")
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    """Return the checked arguments, or exit."""
+    parser = make_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    parser.prog += f" {arguments.command}"
+    # argparse gives up on an optional FILE at the first option, as in `predict MODEL -o OUT FILE`.
+    rest = [word for word in rest if word != "--"]
+    if getattr(arguments, "input", "") is None and rest and (rest[0] == "-" or rest[0][:1] != "-"):
+        arguments.input = Path(rest.pop(0))
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if "dataset" in arguments:
+        if arguments.input and arguments.dataset:
+            parser.error("give a FILE or --dataset, not both")
+        if not arguments.input and not arguments.dataset:
+            if arguments.command != "search":
+                parser.error("give a FILE of labelled texts, or --dataset")
+            arguments.dataset = "reviews"
+    elif "input" in arguments:
+        arguments.input = arguments.input or Path("-")
+    return arguments
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -170,11 +193,10 @@ def _add_text(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_labelled_data(parser: argparse.ArgumentParser, default: str = "") -> None:
-    source = parser.add_mutually_exclusive_group(required=not default)
-    source.add_argument(
+    parser.add_argument(
         "input", nargs="?", type=Path, metavar="FILE", help=f"labelled texts: {_FORMATS}"
     )
-    source.add_argument(
+    parser.add_argument(
         "--dataset",
         choices=DATA_SETS,
         help=f"a standard data set in place of FILE; reviews is {default or 'the built-in sample'}",
@@ -187,7 +209,7 @@ def _add_stream(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "input",
         nargs="?",
-        default="-",
+        type=Path,
         metavar="FILE",
         help=f"a text a line, {_FORMATS} (default: standard input)",
     )
@@ -234,7 +256,8 @@ def _add_shared(parser: argparse.ArgumentParser, *names: str) -> None:
     if "json" in names:
         parser.add_argument("--json", action="store_true", help="write JSON (JSON Lines, for rows)")
     if "seed" in names:
-        parser.add_argument("--seed", type=_at_least(0), default=0, metavar="N", help="default: 0")
+        seed = _number(int, lambda value: 0 <= value < 2**32, "a whole number from 0 to 4294967295")
+        parser.add_argument("--seed", type=seed, default=0, metavar="N", help="default: 0")
     if "jobs" in names:
         jobs = _number(int, lambda value: value != 0, "a number of processes, or -1")
         parser.add_argument(

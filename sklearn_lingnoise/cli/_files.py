@@ -23,7 +23,7 @@ def labelled_data(arguments: Namespace, subset: str = "train") -> tuple[list[str
     """Read the file or data set that the arguments name; ``subset`` applies to one with a split."""
     if arguments.input is not None:
         return datasets.read_labelled(arguments.input, text=arguments.text, label=arguments.label)
-    if arguments.dataset in (None, "reviews"):
+    if arguments.dataset == "reviews":
         return datasets.load_reviews(return_X_y=True)
     split = subset if arguments.dataset in ("sst2", "trec") else None
     return datasets.fetch_sentences(arguments.dataset, subset=split, return_X_y=True)
@@ -31,12 +31,11 @@ def labelled_data(arguments: Namespace, subset: str = "train") -> tuple[list[str
 
 def check_outputs(arguments: Namespace, *outputs: Path | None) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
-    taken = [getattr(arguments, name, None) for name in ("input", "model", "embeddings")]
-    inputs = [
-        os.fstat(0) if path == "-" else Path(path).expanduser().stat()
-        for path in taken
-        if path == "-" or (path and Path(path).expanduser().exists())
-    ]
+    given = (getattr(arguments, name, None) for name in ("input", "model", "embeddings"))
+    paths = [Path(path).expanduser() for path in given if path]
+    inputs = [path.stat() for path in paths if path.exists()]
+    if Path("-") in paths:
+        inputs.append(os.fstat(0))
     chosen = [output for output in outputs if output is not None]
     if len({output.resolve() for output in chosen}) < len(chosen):
         raise ValueError("Two outputs have the same name.")
@@ -45,10 +44,7 @@ def check_outputs(arguments: Namespace, *outputs: Path | None) -> None:
             raise ValueError(
                 f"{output} is an input, and will not be replaced. Choose another name."
             )
-        if any(
-            path and path != "-" and output.resolve().is_relative_to(Path(path).resolve())
-            for path in taken
-        ):
+        if any(path.is_dir() and output.resolve().is_relative_to(path.resolve()) for path in paths):
             raise ValueError(f"{output} is inside an input folder. Choose another place.")
         if output.exists() and not output.is_file():
             raise ValueError(f"Cannot write {output}: it is not a regular file.")

@@ -5,16 +5,17 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from typing import Any
 
-from ._arguments import make_parser
+from ._arguments import parse_arguments
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run ``lingnoise`` with these arguments, and return its exit status."""
-    arguments = make_parser().parse_args(argv)
+    arguments = parse_arguments(argv)
     try:
         # Imported only now, so that --help is instant.
         command = importlib.import_module(f"._{arguments.command}", __package__)
@@ -23,15 +24,25 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.run(arguments)
             sys.stdout.flush()
     except KeyboardInterrupt:
-        _say("interrupted")
+        _say("interrupted" + "; the same command resumes it" * (arguments.command == "search"))
         return _INTERRUPTED
     except BrokenPipeError:  # as in `lingnoise perturb ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
-    except (ValueError, OSError, ImportError) as error:
-        _say(f"error: {error}")
+    except (ValueError, OSError, ImportError, MemoryError, BrokenExecutor) as error:
+        _say(f"error: {_describe(error)}")
         return 1
     return 0
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, BrokenExecutor):
+        return "a worker process died, perhaps for lack of memory: try fewer --jobs"
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

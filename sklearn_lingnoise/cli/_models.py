@@ -1,5 +1,6 @@
 """From the commands' options to a classifier."""
 
+import sys
 from argparse import Namespace
 from typing import Any
 
@@ -22,8 +23,9 @@ def new_classifier(arguments: Namespace, y: Any) -> Any:
 
 
 def fit_and_save(pipeline: Pipeline, X: list[str], y: Any, path: Any, arguments: Namespace) -> None:
-    """Fit with a progress bar, and save."""
-    pipeline.set_params(classifier__verbose=1).fit(X, y).set_params(classifier__verbose=0)
+    """Fit, with a progress bar on a terminal, and save."""
+    pipeline.set_params(classifier__verbose=sys.stderr.isatty()).fit(X, y)
+    pipeline.set_params(classifier__verbose=0)
     save_model(pipeline, path, bundle_vectors=arguments.bundle_vectors)
 
 

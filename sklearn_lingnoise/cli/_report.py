@@ -2,7 +2,6 @@
 
 import base64
 import io
-import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from ..evaluation import AlphaSearchDisplay, SearchResult
 from ..evaluation._search_result import points
 from ..noise._edit_table import show_edits
 from ..resources._folders import replacing
+from ._snippets import MODEL_FILE, python_program, train_command
 
 _EXAMPLES_A_NOISE = 3
 _EXAMPLE_LENGTHS = range(30, 240)
@@ -36,14 +36,17 @@ def write_report(path: Path, result: SearchResult, texts: list[str], arguments: 
     template = environment.from_string(
         Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     )
+    used = {candidate.name for candidate in result.candidates} | set(result.test_noises)
     page = template.render(
         result=result,
-        source=arguments.input.name if arguments.input else arguments.dataset or "reviews",
-        built_in=not arguments.input and arguments.dataset in (None, "reviews"),
+        source=arguments.input.name if arguments.input else arguments.dataset,
+        built_in=arguments.dataset == "reviews",
+        effects={name: preset.effect for name, preset in PRESETS.items() if name in used},
         plots=_plots(result),
         examples=_examples(result, texts),
-        python=_python_for_winner(result, arguments),
-        command=_train_command(result, arguments),
+        python=python_program(result, arguments),
+        command=train_command(result, arguments),
+        model_file=MODEL_FILE,
     )
     with replacing(path) as partial:
         partial.write_text(page, encoding="utf-8", errors="replace")
@@ -59,7 +62,7 @@ def _plots(result: SearchResult) -> dict[str, str]:
     lows, highs = zip(*(display.ax_.get_ylim() for display in displays.values()), strict=True)
     images = {}
     for name, display in displays.items():
-        display.ax_.set(title=name, xlim=(-0.04, 1.04), ylim=(min(lows), max(highs)))
+        display.ax_.set(title=name, xticks=display.x, ylim=(min(lows), max(highs)))
         display.ax_.yaxis.set_major_formatter(PercentFormatter(1))
         display.ax_.spines[["top", "right"]].set_visible(False)
         svg = io.BytesIO()
@@ -88,57 +91,3 @@ def _examples(result: SearchResult, texts: list[str]) -> dict[str, list[Markup]]
             Markup(text.html()) for text in show_edits(noisy).texts[:_EXAMPLES_A_NOISE]
         ]
     return examples
-
-
-def _python_for_winner(result: SearchResult, arguments: Namespace) -> str:
-    """Return a program that fits and saves the recommended Pipeline."""
-    if arguments.input:
-        columns = "".join(
-            f", {name}={value!r}"
-            for name in ("text", "label")
-            if (value := getattr(arguments, name))
-        )
-        load = f"read_labelled({str(arguments.input)!r}{columns})"
-    elif arguments.dataset in (None, "reviews"):
-        load = "load_reviews(return_X_y=True)"
-    else:
-        load = f"fetch_sentences({arguments.dataset!r}, return_X_y=True)"
-    best = result.candidates[result.best_index]
-    with sklearn.config_context(print_changed_only=True):
-        steps = {"classifier": " ".join(repr(result.classifier).split())}
-    if best.noise is not None:
-        maker = PRESETS[best.name].make.__name__
-        steps = {
-            "noise": f"{maker}(alpha={best.alpha:g}, random_state={best.noise.random_state})"
-        } | steps
-    names = sorted([*(code.partition("(")[0] for code in steps.values()), "datasets", "save_model"])
-    return "\n".join(
-        [
-            "from sklearn.pipeline import Pipeline",
-            f"from sklearn_lingnoise import {', '.join(names)}",
-            "",
-            f"X, y = datasets.{load}",
-            "model = Pipeline([",
-            *(f"    ({name!r}, {code})," for name, code in steps.items()),
-            "]).fit(X, y)",
-            "save_model(model, 'winner.model')",
-        ]
-    )
-
-
-def _train_command(result: SearchResult, arguments: Namespace) -> str:
-    best = result.candidates[result.best_index]
-    options = {
-        name: getattr(arguments, name) for name in ("text", "label", "embeddings", "epochs", "seed")
-    }
-    options = {
-        "noise": best.name,
-        "alpha": None if best.noise is None else f"{best.alpha:g}",
-    } | options
-    words = [f"--{name}={value}" for name, value in options.items() if value]
-    source = (
-        ["--", str(arguments.input)]
-        if arguments.input
-        else [f"--dataset={arguments.dataset or 'reviews'}"]
-    )
-    return shlex.join(["lingnoise", "train", "-o", "winner.model", *words, *source])

@@ -10,6 +10,7 @@ from .._presets import SEARCHED_BY_DEFAULT
 from ..evaluation import SearchResult, search_noise
 from ._files import check_outputs, labelled_data
 from ._models import fit_and_save, new_classifier
+from ._snippets import train_command
 
 
 def run(arguments: Namespace) -> None:
@@ -36,9 +37,13 @@ def run(arguments: Namespace) -> None:
         write_report(arguments.report, result, X, arguments)
     if arguments.save:
         fit_and_save(result.best_pipeline(), X, y, arguments.save, arguments)
-    for what, path in (("report", arguments.report), ("model", arguments.save)):
-        if path and not arguments.json:
-            print(f"The {what} is in {path}.")
+    if not arguments.json:
+        if arguments.report:
+            print(f"\nThe report is in {arguments.report}.")
+        if arguments.save:
+            print(f"\nThe model is in {arguments.save}.")
+        else:
+            print(f"\nTo build the model:\n  {train_command(result, arguments)}")
 
 
 def _summary(result: SearchResult) -> str:
@@ -62,7 +67,7 @@ def _summary(result: SearchResult) -> str:
         f"Scores are {result.metric_name} in %, over {result.clean.shape[1]} folds; always giving the "
         f"commonest label scores {100 * result.majority[result.metric]:.1f}. Alpha is the share left alone. "
         f"'Under noise' is the mean over {', '.join(result.noisy)}. "
-        "* and ! mark gains and losses whose 95% interval excludes zero."
+        "< marks the recommendation; * and ! mark gains and losses whose 95% interval excludes zero."
     )
     verdict = " ".join(result.verdict).replace("α", "alpha")
     table = tabulate(rows, headers, disable_numparse=True)

@@ -30,5 +30,6 @@ def run(arguments: Namespace) -> None:
         print(json.dumps(facts | {"noise": arguments.noise, "alpha": alpha}))
     else:
         print(
-            f"Trained for {epochs} epochs on {len(X):,} rows of {len(classes)} classes. The model is in {arguments.output}."
+            f"Trained for {epochs} epochs on {len(X):,} rows of {len(classes)} classes. "
+            f"The model is in {arguments.output}."
         )

@@ -111,7 +111,8 @@ class _Attack:
         self._site_of = np.repeat(np.arange(len(plan.rows)), np.diff(plan.option_bounds))
         offsets = corpus.packed.bounds[plan.rows]
         self._starts, self._ends = plan.starts - offsets, plan.ends - offsets
-        protected = ProtectedSpans(compile_protection(noise.protect), corpus.packed)
+        self._patterns = compile_protection(noise.protect)
+        protected = ProtectedSpans(self._patterns, corpus.packed)
         allowed = np.flatnonzero(~protected.overlap(plan.starts, plan.ends)[self._site_of])
         cuts = np.searchsorted(plan.rows[self._site_of[allowed]], np.arange(1, len(texts)))
         self._options = [part.tolist() for part in np.split(allowed, cuts)]
@@ -161,7 +162,7 @@ class _Attack:
         return [options[k * len(options) // count] for k in range(count)]
 
     def _query(self, versions: dict[int, list[list[int]]]) -> dict[int, np.ndarray]:
-        """Record the texts that some version breaks; for the others, return the true class's probabilities."""
+        """Record the texts that some version breaks; return the others' true-class probabilities."""
         flat = [(text, options) for text, many in versions.items() for options in many]
         if not flat:
             return {}
@@ -196,4 +197,5 @@ class _Attack:
         sites = self._site_of[options]
         replacements = gather(self._plan.code_bounds, self._plan.codes, options)
         edits = Edits(offsets + self._starts[sites], offsets + self._ends[sites], *replacements)
-        return agree_articles(packed, edits).apply(packed).strings()
+        protected = ProtectedSpans(self._patterns, packed)  # which may include an article
+        return protected.respected_by(agree_articles(packed, edits)).apply(packed).strings()

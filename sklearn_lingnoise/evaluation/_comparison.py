@@ -76,9 +76,9 @@ def compare_candidates(
 
     Examples
     --------
-    >>> scores = {"plain": [0.80, 0.82, 0.78, 0.81], "noisy": [0.81, 0.81, 0.80, 0.82]}
+    >>> scores = {"plain": [0.80, 0.82, 0.78, 0.81], "noisy": [0.81, 0.81, 0.81, 0.82]}
     >>> print(compare_candidates(scores)["noisy"])
-    +0.007 [-0.023, +0.038]: no detectable difference
+    +0.010 [-0.030, +0.050]: no detectable difference
     """
     if not isinstance(scores, Mapping):
         scores = dict(enumerate(fold_scores(scores.cv_results_, metric)))

@@ -9,22 +9,13 @@ from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score
 
 from .._noisy_texts import check_clean_texts
+from .._presets import Noises, probe_noises
 from .._seeds import RandomState, resolve_seed
-from .._sklearn_private import name_estimators
 from ..noise._base import BaseNoise
 from ._folds import DistinctTextKFold, text_groups
 from ._scorers import Scoring
 
-Noises = BaseNoise | Sequence[BaseNoise] | Mapping[str, BaseNoise]
-
 DEFAULT_ALPHAS = (0.0, 0.25, 0.5, 0.75, 1.0)
-
-
-def named_noises(noises: Noises) -> dict[str, BaseNoise]:
-    """Give names to noises that have none."""
-    if isinstance(noises, Mapping):
-        return dict(noises)
-    return dict(name_estimators([noises] if isinstance(noises, BaseNoise) else noises))
 
 
 def robustness_curve(
@@ -46,7 +37,7 @@ def robustness_curve(
         Anything that predicts from strings.
     X, y : array-like
         Test texts, which it was not trained on, and their labels.
-    noises : a noise, or a list or dict of them
+    noises : a noise or its short name, or a list or dict of them
         Their own ``alpha`` is replaced by each of ``alphas``.
     alphas : sequence of float
         The shares of units to leave alone.
@@ -70,7 +61,7 @@ def robustness_curve(
 
     return {
         name: np.array([scores(noise, alpha) for alpha in alphas])
-        for name, noise in named_noises(noises).items()
+        for name, noise in probe_noises(noises).items()
     }
 
 

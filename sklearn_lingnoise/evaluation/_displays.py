@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
+from .._presets import Noises
 from ._comparison import margin_of_error
-from ._curves import DEFAULT_ALPHAS, Noises, robustness_curve
+from ._curves import DEFAULT_ALPHAS, robustness_curve
 from ._embeddings import DEFAULT_SIZES, perturbation_curve
 from ._scorers import fold_scores
 from ._search_result import SearchResult
@@ -19,6 +20,7 @@ class _CurvesDisplay:
     """Named curves over one x axis. ``plot`` sets ``ax_``, ``figure_`` and ``lines_``."""
 
     _x_label = _ALPHA_LABEL
+    _x_in_percent = False
 
     def __init__(
         self, x: Sequence[float], scores: Mapping[str, np.ndarray], score_name: str = "accuracy"
@@ -54,6 +56,8 @@ class _CurvesDisplay:
                     lw=0,
                 )
         ax.set(xlabel=self._x_label, ylabel=self.score_name.replace("_", " ").capitalize())
+        if self._x_in_percent:
+            ax.xaxis.set_major_formatter(PercentFormatter(1))
         ax.legend()
         return self
 
@@ -147,6 +151,7 @@ class PerturbationCurveDisplay(_CurvesDisplay):
     """
 
     _x_label = "Size of the perturbation, as a share of the embeddings'"
+    _x_in_percent = True
 
     @classmethod
     def from_estimator(
@@ -160,6 +165,4 @@ class PerturbationCurveDisplay(_CurvesDisplay):
         ax: Any = None,
     ) -> Self:
         """Compute :func:`perturbation_curve` and plot it."""
-        display = cls(sizes, {name: perturbation_curve(estimator, X, y, sizes=sizes)}).plot(ax)
-        display.ax_.xaxis.set_major_formatter(PercentFormatter(1))
-        return display
+        return cls(sizes, {name: perturbation_curve(estimator, X, y, sizes=sizes)}).plot(ax)

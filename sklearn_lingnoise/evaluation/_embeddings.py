@@ -30,6 +30,14 @@ def _fitted_cnn(estimator: Any) -> KimCNNClassifier:
     return classifier
 
 
+def _transformed(estimator: Any, X: Any) -> Any:
+    """Return the texts as the classifier gets them when its Pipeline predicts."""
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    return (
+        estimator[:-1].transform(X) if isinstance(estimator, Pipeline) and len(estimator) > 1 else X
+    )
+
+
 def perturbation_curve(
     estimator: Any, X: Any, y: Any, *, sizes: Sequence[float] = DEFAULT_SIZES
 ) -> np.ndarray:
@@ -51,7 +59,7 @@ def perturbation_curve(
         The accuracy at each size.
     """
     classifier = _fitted_cnn(estimator)
-    module, texts = classifier.net_.module_, check_clean_texts(X)
+    module, texts = classifier.net_.module_, check_clean_texts(_transformed(estimator, X))
     labels = torch.from_numpy(label_places(classifier.classes_, y, len(texts)))
     right = np.zeros(len(sizes))
     for start in range(0, len(texts), _ROWS_AT_ONCE):

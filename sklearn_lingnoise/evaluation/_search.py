@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +16,33 @@ from tqdm.auto import tqdm
 from .. import __version__
 from .._labels import encode_labels
 from .._noisy_texts import check_clean_texts
-from .._presets import PRESETS, SEARCHED_BY_DEFAULT, default_classifier, make_noise, with_noise
+from .._presets import (
+    PRESETS,
+    SEARCHED_BY_DEFAULT,
+    Noises,
+    default_classifier,
+    listed_noises,
+    make_noise,
+    with_noise,
+)
 from .._seeds import RandomState, resolve_seed
 from ..noise._base import BaseNoise
 from ..resources._folders import file_stamp
 from ..resources._text_cache import Record, cached_records
 from ._folds import DistinctTextKFold, text_groups
 from ._search_result import Candidate, SearchResult
-from ._summary import NoiseChoice, choose_metric, choose_probes, label_scores, noisy_versions
+from ._summary import choose_metric, choose_probes, label_scores, noisy_versions
+
+_SECONDS_BETWEEN_LOG_LINES = 60
 
 
 def search_noise(
     X: Any,
     y: Any,
-    noises: NoiseChoice = SEARCHED_BY_DEFAULT,
+    noises: Noises = SEARCHED_BY_DEFAULT,
     *,
     alphas: Sequence[float] | None = None,
-    test_noises: NoiseChoice | None = None,
+    test_noises: Noises | None = None,
     classifier: Any = None,
     cv: int = 10,
     metric: str = "auto",
@@ -49,12 +60,12 @@ def search_noise(
     ----------
     X, y : array-like
         Texts and labels.
-    noises : list of short names, or dict of names and noises
+    noises : a noise or its short name, or a list or dict of them
         The noises to train on. The short names are "wordnet", "counter-fitted", "compression",
         "reorder", "typo", "dropout", "comb" and "erg".
     alphas : sequence of float, optional
         By default two values that suit each named noise, or the noise's own.
-    test_noises : list of short names, or dict of names and noises, optional
+    test_noises : a noise or its short name, or a list or dict of them, optional
         The noises to test under. By default the first six above.
     classifier : estimator, optional
         By default a :class:`~sklearn_lingnoise.KimCNNClassifier`, with balanced class weights if
@@ -62,7 +73,7 @@ def search_noise(
     cv : int, default=10
         The number of folds.
     metric : {"auto", "accuracy", "balanced_accuracy", "f1_macro"}, default="auto"
-        "auto" is balanced accuracy if one class is over three times the size of another.
+        "auto" is balanced accuracy if one class is over 1.5 times the size of another.
     n_jobs : int, optional
         Processes.
     random_state : int, NumPy generator or None, default=0
@@ -79,11 +90,8 @@ def search_noise(
     """
     texts = check_clean_texts(X)
     classes, labels = encode_labels(y, len(texts))
-    y, seed, metric = (
-        classes[labels],
-        resolve_seed(random_state) % 2**32,
-        choose_metric(metric, labels),
-    )
+    y, metric = classes[labels], choose_metric(metric, labels)
+    seed = resolve_seed(random_state) % 2**32
     folds = list(DistinctTextKFold(cv, random_state=seed).split(texts, y))
     classifier = default_classifier(y) if classifier is None else clone(classifier)
     unseeded = [
@@ -115,6 +123,8 @@ def search_noise(
         unit="fit",
         disable=not verbose,
         smoothing=0.05,
+        miniters=1,
+        mininterval=0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOG_LINES,
     )
     scores = np.array(list(bar)).reshape(len(candidates), cv, -1).transpose(2, 0, 1)
     commonest = np.full_like(labels, np.bincount(labels).argmax())
@@ -132,17 +142,13 @@ def search_noise(
     )
 
 
-def _candidates(noises: NoiseChoice, alphas: Sequence[float] | None, seed: int) -> list[Candidate]:
-    if isinstance(noises, Mapping):
-        grids = {name: (noise, [noise.alpha]) for name, noise in noises.items()}
-    else:
-        names = [noises] if isinstance(noises, str) else noises
-        grids = {name: (make_noise(name), list(PRESETS[name].search_alphas)) for name in names}
+def _candidates(noises: Noises, alphas: Sequence[float] | None, seed: int) -> list[Candidate]:
     candidates = [Candidate("none", 1.0, None)]
-    for name, (noise, own_alphas) in grids.items():
-        for alpha in sorted(
-            set(own_alphas if alphas is None else alphas) - {1}
-        ):  # 1 is the baseline
+    for name, given in listed_noises(noises).items():
+        noise = make_noise(given) if isinstance(given, str) else given
+        own_alphas = PRESETS[given].search_alphas if isinstance(given, str) else (noise.alpha,)
+        # 1 is the baseline.
+        for alpha in sorted(set(own_alphas if alphas is None else alphas) - {1}):
             chosen: BaseNoise = clone(noise).set_params(alpha=float(alpha), random_state=seed)
             chosen._validate_params()
             candidates.append(Candidate(name, float(alpha), chosen))
@@ -159,9 +165,8 @@ def _digest(versions: list[list[str]]) -> str:
 def _pipeline_key(pipeline: Any) -> str:
     """Name a Pipeline's parameters, and the state of any file among them."""
     paths = [v for v in pipeline.get_params().values() if isinstance(v, str | os.PathLike)]
-    return joblib.hash(
-        (pipeline, [file_stamp(Path(path)) for path in paths if Path(path).is_file()])
-    )
+    files = filter(os.path.isfile, paths)  # unlike Path.is_file, it takes a string of any length
+    return joblib.hash((pipeline, [file_stamp(Path(path)) for path in files]))
 
 
 def _score_fold(

@@ -76,14 +76,19 @@ class SearchResult:
         Among the baseline and the candidates that are detectably better than it, clean or under
         noise, this is the most robust within one standard error of the best clean score.
         """
-        gains = (self.clean_gains, self.noisy_gains)
-        proven = [0, *(k for k in self.clean_gains if any(g[k].verdict == "better" for g in gains))]
-        return proven[most_robust_index(self.clean[proven], self.robustness[proven])]
+        return self._most_robust([0, *self._proven()])
 
     @property
     def runner_up_index(self) -> int:
-        """The best candidate with noise by the same rule, whether or not its gain is detectable."""
-        return self.best_index or 1 + most_robust_index(self.clean[1:], self.robustness[1:])
+        """The best candidate with noise by the same rule, among all if none has a detectable gain."""
+        return self.best_index or self._most_robust(self._proven() or list(self.clean_gains))
+
+    def _proven(self) -> list[int]:
+        gains = (self.clean_gains, self.noisy_gains)
+        return [k for k in self.clean_gains if any(gain[k].verdict == "better" for gain in gains)]
+
+    def _most_robust(self, among: list[int]) -> int:
+        return among[most_robust_index(self.clean[among], self.robustness[among])]
 
     def unseen_gain(self, index: int) -> float | None:
         """Return a candidate's mean gain under the kinds of noise that it did not train on, if any."""
@@ -105,12 +110,12 @@ class SearchResult:
         clean, noisy = self.clean_gains[shown], self.noisy_gains[shown]
         if self.best_index:
             lines = [f"Train with {self.candidates[shown]}."]
-        elif "better" in (clean.verdict, noisy.verdict):
+        elif noisy.verdict == "better":
             lines = ["Train without noise, unless robustness matters more than the clean score."]
+        elif clean.verdict == "better":
+            lines = ["Train without noise, unless the clean score matters more than robustness."]
         else:
-            lines = [
-                "Train without noise: no noise brought a detectable gain at a small enough cost."
-            ]
+            lines = ["Train without noise: none of the noises tried brought a detectable gain."]
         if not self.best_index:
             lines.append(f"The nearest rival was {self.candidates[shown]}.")
         for where, scores, gain in (
@@ -123,7 +128,8 @@ class SearchResult:
             )
         if self.clean[self.best_index].mean() <= self.majority[self.metric] + 0.01:
             lines.append(
-                "The model does no better than always giving the commonest label: check the columns, or add data."
+                "The model does no better than always giving the commonest label: "
+                "check the columns, or add data."
             )
         return lines
 

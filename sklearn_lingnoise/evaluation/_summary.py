@@ -1,6 +1,5 @@
 """A fitted model's scores on clean text and under a standard set of noises."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,9 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from .._labels import is_imbalanced, label_places
 from .._noisy_texts import check_clean_texts
-from .._presets import TESTED_BY_DEFAULT, probe_noise
+from .._presets import TESTED_BY_DEFAULT, Noises, probe_noises
 from .._seeds import RandomState, resolve_seed
 from ..noise._base import BaseNoise
-
-NoiseChoice = Sequence[str] | Mapping[str, BaseNoise]
 
 METRIC_NAMES = {
     "accuracy": "accuracy",
@@ -43,12 +40,9 @@ def label_scores(truth: np.ndarray, predictions: np.ndarray) -> dict[str, float]
     )
 
 
-def choose_probes(noises: NoiseChoice | None) -> dict[str, BaseNoise]:
+def choose_probes(noises: Noises | None) -> dict[str, BaseNoise]:
     """Return the noises to test under, by name."""
-    if isinstance(noises, Mapping):
-        return dict(noises)
-    names = TESTED_BY_DEFAULT if noises is None else [noises] if isinstance(noises, str) else noises
-    return {name: probe_noise(name) for name in names}
+    return probe_noises(TESTED_BY_DEFAULT if noises is None else noises)
 
 
 def noisy_versions(
@@ -64,7 +58,7 @@ def evaluate_model(
     estimator: Any,
     X: Any,
     y: Any,
-    noises: NoiseChoice | None = None,
+    noises: Noises | None = None,
     *,
     n_jobs: int | None = None,
     random_state: RandomState = 0,
@@ -77,7 +71,7 @@ def evaluate_model(
         Anything that predicts from strings and has ``classes_``.
     X, y : array-like
         Test texts, which it was not trained on, and their labels.
-    noises : list of short names, or dict of names and noises, optional
+    noises : a noise or its short name, or a list or dict of them, optional
         As ``test_noises`` in :func:`search_noise`.
     n_jobs : int, optional
         Processes for making the noisy texts.

@@ -18,6 +18,7 @@ from .._packed_text import decode, encode
 from ..cnn._classifier import KimCNNClassifier
 from ..neural._net import make_net
 from ..neural._vocabulary import Vocabulary
+from ..resources._download import ResourceError
 from ..resources._folders import replacing
 from ..resources._vectors import VectorSource, WordVectors
 from ._parameters import from_json, to_json
@@ -52,7 +53,7 @@ def save_model(model: Any, path: str | os.PathLike[str], *, bundle_vectors: int 
         raise ValueError(f"bundle_vectors must be a number of words, not {bundle_vectors}.")
     module = classifier.net_.module_
     vocabulary = module.embedding.vocabulary
-    arrays = {key: tensor.numpy() for key, tensor in module.state_dict().items()}
+    arrays = {key: tensor.contiguous().numpy() for key, tensor in module.state_dict().items()}
     arrays["words"] = encode(" ".join(vocabulary.ids))  # no token holds a space
     named = isinstance(vocabulary.source, str)
     if vocabulary.source is not None and (bundle_vectors or not named):
@@ -103,20 +104,27 @@ def load_model(path: str | os.PathLike[str], *, embeddings: "VectorSource | None
     KimCNNClassifier or Pipeline
     """
     description, arrays = _read(Path(path))
-    *noises, (name, classifier) = from_json(description["steps"])
-    source, facts = (
-        classifier.embeddings if embeddings is None else embeddings,
-        description["vectors"],
-    )
+    try:
+        *noises, (name, classifier) = from_json(description["steps"])
+    except (KeyError, TypeError) as error:  # a noise or a parameter that came later
+        raise ValueError(f"{path} needs a newer sklearn_lingnoise: {error}.") from error
+    source = classifier.embeddings if embeddings is None else embeddings
+    facts = description["vectors"]
     bundle = arrays.pop("bundle.words", None), arrays.pop("bundle.vectors", None)
     if bundle[0] is not None and bundle[1] is not None and embeddings is None:
         source = WordVectors.from_words(decode(bundle[0]).split(" "), bundle[1])
         facts["fingerprint"] = source.fingerprint
     if embeddings is not None or classifier.embeddings is None:
         classifier.embeddings = source
-    words = decode(arrays.pop("words")).split()
+    words = [word for word in decode(arrays.pop("words")).split(" ") if word]
     vocabulary = Vocabulary(source, words=words, **facts)
-    vocabulary.open_vectors()  # so that wrong ones are refused now, and not at some later text
+    try:
+        vocabulary.open_vectors()  # so that wrong ones are refused now, and not at some later text
+    except ResourceError as error:
+        raise ResourceError(
+            f"Cannot open the word vectors of {path}. {error} If they have moved, name their place "
+            "with embeddings= (--embeddings on the command)."
+        ) from error
     classes = np.array(description["classes"], dtype=description["classes_dtype"])
     module = classifier._make_module(vocabulary, len(classes), np.random.default_rng(0))
     module.load_state_dict({key: torch.from_numpy(array) for key, array in arrays.items()})
@@ -129,7 +137,9 @@ def load_model(path: str | os.PathLike[str], *, embeddings: "VectorSource | None
 def _checksum(text: str, arrays: dict[str, np.ndarray]) -> str:
     value = zlib.crc32(text.encode())
     for key in sorted(arrays):
-        value = zlib.crc32(arrays[key].tobytes(), value)
+        array = arrays[key]
+        value = zlib.crc32(f"{key} {array.dtype.name} {list(array.shape)}".encode(), value)
+        value = zlib.crc32(array.tobytes(), value)
     return f"{value:08x}"
 
 
@@ -142,7 +152,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
             description = json.loads(metadata[_KEY])
             version = description["format_version"]
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
-    except (SafetensorError, KeyError, ValueError) as error:
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not a sklearn_lingnoise model, or is cut short.") from error
     if version != _FORMAT_VERSION:
         raise ValueError(
