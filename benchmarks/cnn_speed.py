@@ -57,9 +57,8 @@ def compare(threads: int, rounds: int) -> None:
         {"ours": lambda: ours.predict(X[:1]), "plain": lambda: plain.predict(X[:1])}, 200
     )
     ratio = one["plain"] / one["ours"]
-    print(
-        f"| One text | {threads} | {1e3 * one['plain']:.2f} ms | {1e3 * one['ours']:.2f} ms | {ratio:.1f}× |"
-    )
+    times = " | ".join(f"{1e3 * one[name]:.2f} ms" for name in ("plain", "ours"))
+    print(f"| One text | {threads} | {times} | {ratio:.1f}× |")
 
 
 if __name__ == "__main__":

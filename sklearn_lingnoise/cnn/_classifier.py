@@ -54,6 +54,9 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         Filters for each width.
     dropout : float, default=0.5
         The probability of dropping a pooled feature in training.
+    adversarial_step : float, default=0
+        Also train on each batch with every word's vector moved this far up the gradient of the loss,
+        which doubles the time. Pretrained vectors of 300 dimensions are scaled to about length 6.
     max_epochs : int or "auto", default="auto"
         "auto" takes enough epochs for 400 updates, but from 3 to 12.
     batch_size : int or "auto", default="auto"
@@ -101,6 +104,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         "filter_widths": ["array-like"],
         "n_filters": [Interval(Integral, 1, None, closed="left")],
         "dropout": [Interval(Real, 0, 1, closed="left")],
+        "adversarial_step": [Interval(Real, 0, None, closed="left")],
         "max_epochs": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
         "batch_size": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
         "learning_rate": [StrOptions({"auto"}), Interval(Real, 0, None, closed="neither")],
@@ -121,6 +125,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         filter_widths: Sequence[int] = (3, 4, 5),
         n_filters: int = 128,
         dropout: float = 0.5,
+        adversarial_step: float = 0.0,
         max_epochs: int | str = "auto",
         batch_size: int | str = "auto",
         learning_rate: float | str = "auto",
@@ -137,6 +142,7 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
         self.filter_widths = filter_widths
         self.n_filters = n_filters
         self.dropout = dropout
+        self.adversarial_step = adversarial_step
         self.max_epochs = max_epochs
         self.batch_size = batch_size
         self.learning_rate = learning_rate
@@ -240,7 +246,13 @@ class KimCNNClassifier(ClassifierMixin, BaseEstimator):
             )
         embedding = GrowingEmbedding(vocabulary, frozen=self.freeze_embeddings)
         head = Head(vocabulary.dim, widths, self.n_filters, n_classes, rng)
-        return KimCNN(embedding, head, self.dropout, rng.spawn(1)[0])
+        return KimCNN(
+            embedding,
+            head,
+            dropout=self.dropout,
+            adversarial_step=self.adversarial_step,
+            rng=rng.spawn(1)[0],
+        )
 
     def _split(
         self, rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator

@@ -15,15 +15,34 @@ class KimCNN(nn.Module):
     """Embeddings, convolutions of several widths, max over time, dropout and a linear layer."""
 
     def __init__(
-        self, embedding: GrowingEmbedding, head: "Head", dropout: float, rng: np.random.Generator
+        self,
+        embedding: GrowingEmbedding,
+        head: "Head",
+        *,
+        dropout: float,
+        adversarial_step: float,
+        rng: np.random.Generator,
     ) -> None:
         super().__init__()
         self.embedding, self.head = embedding, head
-        self.dropout, self.rng = dropout, rng
+        self.dropout, self.adversarial_step, self.rng = dropout, adversarial_step, rng
 
-    def forward(self, batch: TrainingBatch) -> torch.Tensor:
-        """Return the batch's weighted cross-entropy."""
-        features = self.head.features(self.embedding(batch.words), batch.texts)
+    def accumulate_gradients(self, batch: TrainingBatch) -> torch.Tensor:
+        """Add a batch's gradients to the parameters', and return its loss."""
+        vectors = self.embedding(batch.words)
+        # A leaf of its own, so that two passes add up to one gradient for each row of the table.
+        inputs = vectors.detach().requires_grad_(vectors.requires_grad or self.adversarial_step > 0)
+        loss = self._loss(inputs, batch)
+        loss.backward()
+        if self.adversarial_step and inputs.grad is not None:
+            uphill = nn.functional.normalize(inputs.grad, dim=1, eps=1e-20)
+            self._loss(inputs.add(uphill, alpha=self.adversarial_step), batch).backward()
+        if vectors.requires_grad:
+            vectors.backward(inputs.grad)
+        return loss.detach()
+
+    def _loss(self, vectors: torch.Tensor, batch: TrainingBatch) -> torch.Tensor:
+        features = self.head.features(vectors, batch.texts)
         # NumPy draws the mask, so that a seed gives the same model on every device.
         kept = self.rng.random(features.shape, np.float32) >= self.dropout
         mask = torch.from_numpy(kept * np.float32(1 / (1 - self.dropout))).to(features.device)

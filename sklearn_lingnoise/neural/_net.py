@@ -18,7 +18,7 @@ class _StopTraining(Exception):
 class Net(NeuralNet):
     """Trains on ``X``, a sized iterable of batches that is gone through once an epoch.
 
-    The module maps a batch to its loss. The learning rate falls linearly to zero.
+    The module's ``accumulate_gradients`` takes a batch. The learning rate falls linearly to zero.
     """
 
     def get_default_callbacks(self) -> list[tuple[str, Callback]]:
@@ -63,12 +63,11 @@ class Net(NeuralNet):
             self._bar.set_postfix(epoch=len(self.history), loss=f"{loss:.3f}")
 
     def train_step(self, batch: Any) -> torch.Tensor:
-        loss = self.module_(batch)
-        loss.backward()
+        loss = self.module_.accumulate_gradients(batch)
         self.optimizer_.step(1 - self._steps_done / self._steps_planned)
         self._steps_done += 1
         self._bar.update()
-        return loss.detach()
+        return loss
 
     def finish(self) -> None:
         """Drop what only training needs, and move the weights to the CPU, where anyone can load them."""

@@ -13,7 +13,7 @@ from ..resources._vectors import VectorSource, WordVectors, load_vectors
 _DIM_WITHOUT_VECTORS = 300
 _UNKNOWN_RANGE = 0.25
 # Vectors of any source are brought to this root mean square, which the default rate suits.
-_TYPICAL_VALUE = 0.18
+_TYPICAL_VALUE = 0.35
 
 
 class Vocabulary:

@@ -11,7 +11,7 @@ from ..linguistics._reversers import MEANING_REVERSERS
 from ._draft import Draft
 from ._protection import ProtectedSpans
 
-_HYPHEN, _APOSTROPHE, _FULL_STOP, _N, _T, _I, _BLANK = map(ord, "-'.ntI ")
+_HYPHEN, _APOSTROPHE, _FULL_STOP, _N, _T, _I, _BLANK, _A, _Z = map(ord, "-'.ntI az")
 _MARKS_CODE = np.zeros(128, bool)  # of URLs, addresses, tags and identifiers
 _MARKS_CODE[encode("/\\@#_=&")] = True
 _ENDS_SENTENCE = np.zeros(128, bool)
@@ -39,7 +39,7 @@ class WordPicker:
     def __init__(
         self, clean: PackedText, alpha: float, keep_negation: bool, keep_names: bool
     ) -> None:
-        self._alpha, self._guards = alpha, (bool(keep_negation), bool(keep_names))
+        self._alpha, self._keep_negation, self._keep_names = alpha, keep_negation, bool(keep_names)
         self._clean_words = self._find(clean)
 
     def pick(
@@ -48,10 +48,13 @@ class WordPicker:
         """Return the words to change in this draw."""
         words = self._clean_words if draft.is_clean else self._find(draft.text)
         words = words.take(np.flatnonzero(rng.random(len(words.rows)) >= self._alpha))
-        return words.take(active[words.rows] & ~protected.overlap(words.starts, words.ends))
+        allowed = active[words.rows] & ~protected.overlap(words.starts, words.ends)
+        if self._keep_negation:  # looked up only now, for the few words that were picked
+            allowed &= ~_which_reverse(draft.text.codes, words.starts, words.ends, reverser_table())
+        return words.take(allowed)
 
     def _find(self, text: PackedText) -> Words:
-        return Words(*_find_words(*text, reverser_table(), *self._guards))
+        return Words(*_find_words(*text, self._keep_names))
 
 
 @functools.cache
@@ -90,12 +93,17 @@ def reverses(codes: np.ndarray, start: int, end: int, table: np.ndarray) -> bool
 
 
 @kernel
+def _which_reverse(
+    codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, table: np.ndarray
+) -> np.ndarray:
+    return np.array(
+        [reverses(codes, starts[k], ends[k], table) for k in range(len(starts))], np.bool_
+    )
+
+
+@kernel
 def _find_words(
-    codes: np.ndarray,
-    bounds: np.ndarray,
-    reversers: np.ndarray,
-    keep_negation: bool,
-    keep_names: bool,
+    codes: np.ndarray, bounds: np.ndarray, keep_names: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     found = np.empty((3, len(codes) // 2 + 1), np.int64)
     count = 0
@@ -118,6 +126,8 @@ def _find_words(
                 position += 1
                 continue
             start, capitals = position, 0
+            while _A <= codes[position] <= _Z:  # the usual case, without a look-up
+                position += 1
             while kind(codes[position]) >= LETTER or (
                 (codes[position] == _HYPHEN or lower(codes[position]) == _APOSTROPHE)
                 and kind(codes[position + 1]) >= LETTER
@@ -131,8 +141,8 @@ def _find_words(
                 name_follows = codes[position] == _BLANK and kind(codes[position + 1]) == CAPITAL
                 ordinary = sentence_begins and capitals == 1 and kind(code) == CAPITAL
                 skip |= not pronoun and (name_follows or not ordinary)
-            if not skip and not (keep_negation and reverses(codes, start, position, reversers)):
+            if not skip:
                 found[0, count], found[1, count], found[2, count] = start, position, row
                 count += 1
             sentence_begins = False
-    return found[0, :count].copy(), found[1, :count].copy(), found[2, :count].copy()
+    return found[0, :count], found[1, :count], found[2, :count]

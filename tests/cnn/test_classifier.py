@@ -23,6 +23,7 @@ from sklearn_lingnoise import (
 )
 from sklearn_lingnoise.cnn import _classifier
 from sklearn_lingnoise.datasets import fetch_sentences, load_reviews
+from sklearn_lingnoise.evaluation import perturbation_curve
 from sklearn_lingnoise.neural import _batches
 
 X, y = load_reviews(return_X_y=True)
@@ -193,10 +194,22 @@ def test_empty_texts_can_be_trained_on():
     assert small().fit(["", " "], [0, 1]).predict_proba(["", "good"]).shape == (2, 2)
 
 
-def test_unseen_words_use_their_pretrained_vectors(fitted):
-    words = ["enchanting", "exquisite", "horrid", "fiasco"]
-    assert not set(words) & set(fitted.net_.module_.embedding.vocabulary.ids)
-    assert fitted.predict(words).tolist() == [1, 1, 0, 0]
+def test_unseen_words_use_their_pretrained_vectors():
+    vectors = {"good": [1, 0.1], "great": [0.9, 0], "bad": [0.1, 1], "awful": [0, 0.9]}
+    model = small(embeddings=vectors, max_epochs=40, learning_rate=0.02).fit(
+        ["good", "bad"], [1, 0]
+    )
+    assert list(model.net_.module_.embedding.vocabulary.ids) == ["good", "bad"]
+    assert model.predict(["great", "awful"]).tolist() == [1, 0]
+    np.testing.assert_allclose(*model.predict_proba(["zzqx", ""]))  # no vector, no evidence
+
+
+def test_the_adversarial_step_resists_a_gradient_perturbation(fitted):
+    hardened = clone(fitted).set_params(adversarial_step=1.0).fit(X[:500], y[:500])
+    plain, robust = (
+        perturbation_curve(m, X[500:], y[500:], sizes=[0.03])[0] for m in (fitted, hardened)
+    )
+    assert robust > plain + 0.05
 
 
 def test_words_that_only_noise_brings_are_trained():
@@ -269,7 +282,7 @@ def test_seeds_decide_and_global_state_is_untouched():
     def state():
         return (
             random.getstate(),
-            np.random.get_state()[1].tolist(),
+            np.random.get_state()[1].tolist(),  # noqa: NPY002
             torch.get_rng_state().tolist(),
             torch.get_num_threads(),
         )

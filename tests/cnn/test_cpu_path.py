@@ -67,11 +67,12 @@ def test_large_vocabularies_are_projected_in_slices(monkeypatch):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("frozen", [False, True])
-def test_weights_are_equal_after_several_steps(device, frozen, monkeypatch):
+@pytest.mark.parametrize(("frozen", "step"), [(False, 0), (True, 0), (False, 0.5), (True, 0.5)])
+def test_weights_are_equal_after_several_steps(device, frozen, step, monkeypatch):
     X, y = load_reviews(return_X_y=True)
     noisy = WordDropout(random_state=0).fit_transform(X[:48])
     settings = {"max_epochs": 2, "n_filters": 16, "freeze_embeddings": frozen, "random_state": 0}
+    settings["adversarial_step"] = step
     ours = KimCNNClassifier(device="cpu", **settings).fit(noisy, y[:48])
     expected = ours.predict_proba(X[48:90])
     monkeypatch.setattr(_network, "pool_on_cpu", _network.pool_with_conv1d)
