@@ -25,8 +25,9 @@ from sklearn_lingnoise.evaluation import synonym_attack
 Labelled = tuple[list[str], list[int]]
 
 CANDIDATES = {
-    "all synsets, as in PWWS": WordNetNoise.as_published(keep_names=False),
-    "default candidates": WordNetNoise(),
+    "all synsets, as in PWWS": WordNetNoise.as_published(keep_names=False, language_model=None),
+    "default, with guards": None,
+    "close paraphrases only": WordNetNoise(),
 }
 
 
@@ -39,7 +40,9 @@ class Outcome(NamedTuple):
     substitutions: list[int]  # in each broken text
 
 
-def run_ours(model: Any, noise: WordNetNoise, warm_up: Labelled, test: Labelled) -> list[Outcome]:
+def run_ours(
+    model: Any, noise: WordNetNoise | None, warm_up: Labelled, test: Labelled
+) -> list[Outcome]:
     """Attack with an empty analysis cache, and again with a warm one."""
     synonym_attack(model, *warm_up, noise=noise)
     runs = [timed(lambda: synonym_attack(model, *test, noise=noise)) for _ in ("empty", "warm")]

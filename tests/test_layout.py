@@ -11,7 +11,9 @@ import sklearn_lingnoise
 
 ROOT = Path(sklearn_lingnoise.__file__).parent
 # Highest first. Any other module at the top of the package is below them all.
-LAYERS = "__main__ cli evaluation saving _presets _augmented cnn noise neural linguistics datasets resources".split()
+LAYERS = """
+    __main__ cli evaluation saving _presets _augmented cnn noise neural linguistics datasets resources
+""".split()
 FORBIDDEN = {
     "cnn": {"noise"},
     "noise": {"neural", "torch"},

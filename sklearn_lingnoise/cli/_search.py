@@ -63,6 +63,12 @@ def _summary(result: SearchResult) -> str:
         for number, candidate in enumerate(result.candidates)
     ]
     headers = ["noise", "alpha", "clean", "gain", "under noise", "gain"]
+    if result.metric != "accuracy":
+        headers.append("plain accuracy")
+        rows = [
+            [*row, f"{100 * folds.mean():.1f}"]
+            for row, folds in zip(rows, result.accuracy, strict=True)
+        ]
     notes = (
         f"Scores are {result.metric_name} in %, over {result.clean.shape[1]} folds; always giving the "
         f"commonest label scores {100 * result.majority[result.metric]:.1f}. Alpha is the share left alone. "

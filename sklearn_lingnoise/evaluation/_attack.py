@@ -17,6 +17,9 @@ from ..noise._sampler import Corpus
 from ..noise._substitution import SubstitutionNoise
 from ..noise._wordnet import WordNetNoise
 
+_ANY_SYNONYM = WordNetNoise.as_published(
+    keep_negation=True, keep_polarity=True, language_model=None
+)
 _TEXTS_AT_ONCE = 500
 _CHARACTERS_A_QUERY = 2_000_000
 
@@ -64,7 +67,8 @@ def synonym_attack(
         Test texts and their labels.
     noise : WordNetNoise or CounterFittedNoise, optional
         Supplies the substitutes, with its guards and ``protect``; its ``alpha`` plays no part. By
-        default ``WordNetNoise()``. Looser settings break more texts, and more often their meaning too.
+        default every WordNet synonym that keeps negation, polarity and names. ``WordNetNoise()``
+        breaks far fewer texts, but with closer paraphrases.
     max_queries : int, default=1000
         The most versions of one text that the classifier is asked about.
 
@@ -72,7 +76,7 @@ def synonym_attack(
     -------
     AttackResult
     """
-    noise = WordNetNoise() if noise is None else clone(noise)
+    noise = clone(_ANY_SYNONYM if noise is None else noise)
     if not isinstance(noise, SubstitutionNoise):
         raise TypeError(f"The attack needs a noise that substitutes words, not {noise!r:.60}.")
     if max_queries < 1:

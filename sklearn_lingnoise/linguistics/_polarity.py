@@ -10,9 +10,8 @@ from ..resources._pipelines import DEFAULT_PIPELINE
 from ..resources._vectors import VectorSource, load_vectors
 from ._tables import read_table, write_table
 
-# Scores run from -1 to 1. These two bound how far a substitute's score may be from its word's.
+# Scores run from -1 to 1. Two words are opposite if each is this far to its own side of 0.
 _OPPOSITE = 0.1
-_MAX_SHIFT = 0.45
 _SCORED_WORDS = 150_000
 _NEUTRAL_WORDS = 5_000
 
@@ -27,10 +26,10 @@ class Polarity:
         """Return the score of the most polar word of a lower-cased phrase."""
         return max((self._percent.get(word, 0) for word in phrase.split()), key=abs) / 100
 
-    def agree(self, word: str, substitute: str) -> bool:
-        """Tell whether two phrases are neither opposite in polarity nor far apart."""
+    def agree(self, word: str, substitute: str, max_shift: float) -> bool:
+        """Tell whether two phrases are neither opposite in polarity nor over ``max_shift`` apart."""
         low, high = sorted((self.of(word), self.of(substitute)))
-        return high - low <= _MAX_SHIFT and not (low <= -_OPPOSITE and high >= _OPPOSITE)
+        return high - low <= max_shift and not (low <= -_OPPOSITE and high >= _OPPOSITE)
 
 
 def compile_polarity(

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from .._extras import import_extra
 from ._tables import read_table, write_table
 
+_OFFENSIVE_DOMAINS = frozenset({"obscenity", "ethnic_slur", "disparagement"})
+_OBSCENE_STEMS = ("shit", "fuck", "cunt")  # WordNet marks few of their derivatives
+
 
 class Sense(NamedTuple):
     """One meaning of a lemma."""
@@ -21,7 +24,7 @@ class WordNet:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         table = read_table("wordnet", path)
         self._synsets, self._senses = table["synsets"], table["senses"]
-        self._antonyms = table["antonyms"]
+        self._antonyms, self._offensive = table["antonyms"], frozenset(table["offensive"])
 
     def senses(self, lemma: str, part: str) -> list[Sense]:
         """Return the senses of a lower-cased lemma, commonest first."""
@@ -35,6 +38,10 @@ class WordNet:
     def antonyms(self, lemma: str) -> set[str]:
         """Return the antonyms of any sense of a lemma."""
         return set(self._antonyms.get(lemma, ()))
+
+    def is_offensive(self, lemma: str) -> bool:
+        """Tell whether a lower-cased lemma is, in its commonest sense, an obscenity or a slur."""
+        return lemma in self._offensive or any(stem in lemma for stem in _OBSCENE_STEMS)
 
 
 def compile_wordnet(path: str | os.PathLike[str], wordnet: Any = None) -> Path:
@@ -57,6 +64,7 @@ def compile_wordnet(path: str | os.PathLike[str], wordnet: Any = None) -> Path:
     numbers: dict[Any, int] = {}
     senses: dict[str, dict[str, str]] = {part: {} for part in "nvar"}
     antonyms: dict[str, set[str]] = {}
+    offensive = set()
     for part, by_lemma in senses.items():
         for name in sorted(wordnet.all_lemma_names(part)):
             entries = []
@@ -64,6 +72,9 @@ def compile_wordnet(path: str | os.PathLike[str], wordnet: Any = None) -> Path:
                 entries.append(
                     f"{numbers.setdefault(lemma.synset(), len(numbers))} {lemma.count()}"
                 )
+                domains = lemma.synset().usage_domains() if len(entries) == 1 else ()
+                if any(_OFFENSIVE_DOMAINS.intersection(d.lemma_names()) for d in domains):
+                    offensive.add(_spelling(lemma).lower())
                 for opposite in lemma.antonyms():
                     one, other = _spelling(lemma).lower(), _spelling(opposite).lower()
                     antonyms.setdefault(one, set()).add(other)
@@ -72,6 +83,7 @@ def compile_wordnet(path: str | os.PathLike[str], wordnet: Any = None) -> Path:
     content = {
         "synsets": ["|".join(map(_spelling, synset.lemmas())) for synset in numbers],
         "senses": senses,
+        "offensive": sorted(offensive),
         "antonyms": {lemma: sorted(opposites) for lemma, opposites in antonyms.items()},
     }
     return write_table(path, "wordnet", content)

@@ -99,12 +99,16 @@ class SubstitutionNoise(BaseNoise, ABC):
     def _source(self) -> Substitutes:
         """Load the source of substitutes. This is only called if some text is not in the cache."""
 
+    def _max_polarity_shift(self) -> float:
+        """Return how far, on a scale from -1 to 1, a substitute's sentiment may be from its word's."""
+        return 0.45
+
     def _plan(self, corpus: Corpus) -> ChoicePlan:
         recipe = (
             (type(self).__name__, _VERSION, self._source_recipe()),
             (analysis_recipe(self.pipeline), language_model_recipe(self.language_model)),
             (table_recipe("polarity"), table_recipe("wordnet"), self.min_fluency),
-            (self.keep_negation, self.keep_polarity, self.keep_names),
+            (self.keep_negation, self.keep_polarity, self.keep_names, self._max_polarity_shift()),
         )
         finder = functools.cache(lambda: SiteFinder(self))
 
@@ -144,7 +148,9 @@ class SiteFinder:
             options = [
                 option
                 for option in options
-                if self._polarity.agree(word, option) and lemmatise(option, tag) not in opposites
+                if self._polarity.agree(word, option, self._noise._max_polarity_shift())
+                and (lemma := lemmatise(option, tag)) not in opposites
+                and not self._wordnet.is_offensive(lemma)
             ]
         return options
 

@@ -50,7 +50,7 @@ class WordNetNoise(SubstitutionNoise):
     keep_negation : bool, default=True
         Neither replace nor bring in words that reverse meaning, such as *hardly* and *too*.
     keep_polarity : bool, default=True
-        Refuse antonyms, and substitutes of another sentiment.
+        Refuse antonyms, substitutes of another sentiment, obscenities and slurs.
     keep_names : bool, default=True
         Leave named entities, and words capitalised in mid-sentence, alone.
     protect : str, compiled pattern or a list of them, default=None
@@ -111,6 +111,9 @@ class WordNetNoise(SubstitutionNoise):
         """Return the paper's noise: every synset, with no guard but that on names."""
         limits = {"max_senses": None, "min_similarity": None, "min_fluency": None}
         return cls(**{**limits, "keep_negation": False, "keep_polarity": False, **parameters})
+
+    def _max_polarity_shift(self) -> float:
+        return super()._max_polarity_shift() if self.max_senses is None else 0.2
 
     def _source_recipe(self) -> object:
         vectors = None if self.min_similarity is None else load_vectors(self.vectors).fingerprint

@@ -207,9 +207,9 @@ def test_unseen_words_use_their_pretrained_vectors():
 def test_the_adversarial_step_resists_a_gradient_perturbation(fitted):
     hardened = clone(fitted).set_params(adversarial_step=1.0).fit(X[:500], y[:500])
     plain, robust = (
-        perturbation_curve(m, X[500:], y[500:], sizes=[0.03])[0] for m in (fitted, hardened)
+        perturbation_curve(m, X[:500], y[:500], sizes=[0.1])[0] for m in (fitted, hardened)
     )
-    assert robust > plain + 0.05
+    assert robust > plain + 0.3
 
 
 def test_words_that_only_noise_brings_are_trained():

@@ -38,6 +38,7 @@ def noise(tmp_path):
         "synsets": ["movie|film|picture", "movie|epic|film|motion picture"],
         "senses": {"n": {"movie": "0 9 1 0"}, "v": {}, "a": {}, "r": {}},
         "antonyms": {},
+        "offensive": [],
     }
     wordnet = write_table(tmp_path / "wordnet.json.xz", "wordnet", content)
     return WordNetNoise.as_published(alpha=0.2, wordnet=wordnet, random_state=0)
@@ -106,3 +107,21 @@ def test_missing_and_wrong_files_are_named(noise, tmp_path):
     write_table(noise.wordnet, "polarity", {})
     with pytest.raises(ValueError, match="not a wordnet table"):
         noise.perturb(["a movie"])
+
+
+def test_no_obscenity_is_brought_in_unless_the_guard_is_off():
+    def substitutes(**settings):
+        return set(
+            WordNetNoise.as_published(alpha=0, **settings).perturb(["a lousy meal"] * 3000, 0)
+        )
+
+    assert any("shitty" in text for text in substitutes(language_model=None))
+    assert not any("shit" in text for text in substitutes(language_model=None, keep_polarity=True))
+
+
+def test_defaults_stay_with_the_usual_sense():
+    texts = ["They make a movie.", "She says it quickly."] * 50
+    assert set(WordNetNoise(alpha=0).perturb(texts, 0)) <= {
+        *(f"They make a {word}." for word in ("film", "flick", "pic", "picture")),
+        *(f"She says it {word}." for word in ("rapidly", "speedily")),
+    }
