@@ -12,6 +12,7 @@ from ._tables import read_table, write_table
 
 # Scores run from -1 to 1. Two words are opposite if each is this far to its own side of 0.
 _OPPOSITE = 0.1
+MAX_SHIFT = 0.45
 _SCORED_WORDS = 150_000
 _NEUTRAL_WORDS = 5_000
 

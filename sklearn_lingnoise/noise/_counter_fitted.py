@@ -13,7 +13,7 @@ from .._sklearn_private import Interval
 from ..linguistics._inflection import PART_OF_SPEECH, inflect, lemmatise
 from ..linguistics._language_models import SPHINX
 from ..linguistics._neighbours import Neighbours, neighbours_among, neighbours_recipe
-from ..linguistics._polarity import Polarity
+from ..linguistics._polarity import MAX_SHIFT, Polarity
 from ..linguistics._reversers import MEANING_REVERSERS
 from ..linguistics._tables import table_recipe
 from ..linguistics._wordnet import WordNet
@@ -201,7 +201,7 @@ class _Chooser:
             found = [
                 one
                 for one in found
-                if one.lemma not in opposites and self._polarity.agree(word, one.form)
+                if one.lemma not in opposites and self._polarity.agree(word, one.form, MAX_SHIFT)
             ]
         if noise.prefer_synonyms:
             synonyms = self._synonyms(lemma, part)

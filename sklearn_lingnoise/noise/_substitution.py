@@ -12,7 +12,7 @@ from .._sklearn_private import Interval
 from ..linguistics._analysis import Analysis, analyse, analysis_recipe
 from ..linguistics._inflection import PART_OF_SPEECH, copy_case, lemmatise
 from ..linguistics._language_models import language_model_recipe, load_language_model
-from ..linguistics._polarity import Polarity
+from ..linguistics._polarity import MAX_SHIFT, Polarity
 from ..linguistics._reversers import MEANING_REVERSERS
 from ..linguistics._tables import table_recipe
 from ..linguistics._wordnet import WordNet
@@ -24,7 +24,7 @@ from ._sampler import Corpus
 # Given a lower-cased word and its Penn tag, lower-cased substitutes in the same inflection.
 Substitutes = Callable[[str, str], list[str]]
 
-_VERSION = 3
+_VERSION = 5
 # Tagged as verbs, adverbs and so on, but doing grammatical work.
 FUNCTION_WORDS = frozenset(
     """
@@ -101,7 +101,11 @@ class SubstitutionNoise(BaseNoise, ABC):
 
     def _max_polarity_shift(self) -> float:
         """Return how far, on a scale from -1 to 1, a substitute's sentiment may be from its word's."""
-        return 0.45
+        return MAX_SHIFT
+
+    def _eligible(self, analysis: Analysis) -> Iterator[int]:
+        """Yield the numbers of the tokens that may be replaced."""
+        return substitutable(analysis, keep_names=self.keep_names)
 
     def _plan(self, corpus: Corpus) -> ChoicePlan:
         recipe = (
@@ -129,7 +133,7 @@ class SiteFinder:
 
     def sites(self, analysis: Analysis) -> Iterator[Site]:
         sentence, places = _spoken_form(analysis)
-        for token in substitutable(analysis, keep_names=self._noise.keep_names):
+        for token in self._noise._eligible(analysis):
             word = analysis.words[token]
             if options := self._substitutes(word, analysis.tags[token]):
                 start, end = analysis.starts[token], analysis.ends[token]

@@ -8,22 +8,16 @@ from typing import Any, ClassVar
 
 from .._seeds import RandomState
 from .._sklearn_private import Interval
+from ..linguistics._analysis import Analysis
 from ..linguistics._inflection import PART_OF_SPEECH, inflect, lemmatise
 from ..linguistics._language_models import SPHINX
 from ..linguistics._tables import table_recipe
 from ..linguistics._wordnet import WordNet
 from ..resources._pipelines import DEFAULT_PIPELINE
 from ..resources._vectors import VectorSource, load_vectors
+from ._close_synonyms import close_synonyms
 from ._protection import Protect
-from ._substitution import FUNCTION_WORDS, Substitutes, SubstitutionNoise
-
-# Their meaning, and what may follow them, comes from the construction that they stand in.
-_LIGHT_VERBS = frozenset(
-    """
-    be have do make get go come take give put set keep hold let say tell use like want look turn
-    run work play find feel see think know mean call bring leave try need allow move show act
-    """.split()
-)
+from ._substitution import Substitutes, SubstitutionNoise
 
 
 class WordNetNoise(SubstitutionNoise):
@@ -66,8 +60,8 @@ class WordNetNoise(SubstitutionNoise):
 
     Examples
     --------
-    >>> WordNetNoise(alpha=0, random_state=0).perturb(["Two movies, and not an enormous budget."])
-    ['Two films, and not a tremendous budget.']
+    >>> WordNetNoise(alpha=0, random_state=0).perturb(["The kids bought two tickets, not three."])
+    ['The children purchased two tickets, not three.']
     """
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
@@ -115,6 +109,17 @@ class WordNetNoise(SubstitutionNoise):
     def _max_polarity_shift(self) -> float:
         return super()._max_polarity_shift() if self.max_senses is None else 0.2
 
+    def _eligible(self, analysis: Analysis) -> Iterator[int]:
+        tokens = super()._eligible(analysis)
+        if self.max_senses is None:
+            return tokens
+        # In "auto mode" or "diaper champ", neither noun has the sense that it has alone.
+        links = enumerate(zip(analysis.heads, analysis.deps, strict=True))
+        compounds = {
+            end for token, (head, dep) in links if dep == "compound" for end in (token, head)
+        }
+        return (token for token in tokens if token not in compounds)
+
     def _source_recipe(self) -> object:
         vectors = None if self.min_similarity is None else load_vectors(self.vectors).fingerprint
         return table_recipe("wordnet", self.wordnet), self.max_senses, self.min_similarity, vectors
@@ -129,7 +134,7 @@ class WordNetNoise(SubstitutionNoise):
                 senses = wordnet.senses(lemma, part)
                 found = [m.lower() for sense in senses for m in wordnet.members(sense.synset)]
             else:
-                found = list(_close_synonyms(wordnet, lemma, part, self.max_senses))
+                found = list(close_synonyms(wordnet, lemma, part, self.max_senses))
             found = [synonym for synonym in found if synonym != lemma]
             if vectors is None or not found:
                 return found
@@ -142,40 +147,3 @@ class WordNetNoise(SubstitutionNoise):
             return [form for form in forms if form]
 
         return substitutes
-
-
-def _close_synonyms(wordnet: WordNet, lemma: str, part: str, max_senses: int) -> Iterator[str]:
-    """Yield the synonyms in senses that are usual for both words, since the sense meant is unknown."""
-    if part == "v" and lemma in _LIGHT_VERBS:
-        return
-    # An adjective's senses lie close together, so a less dominant one will do.
-    slack = part == "a"
-    for synset in _usual_synsets(
-        wordnet, lemma, part, max_senses, 1 / (max_senses + 1 + 2 * slack)
-    ):
-        for member in wordnet.members(synset):
-            if (
-                member.islower()
-                and member not in FUNCTION_WORDS
-                and not (part == "v" and member in _LIGHT_VERBS)
-                and not _same_stem(lemma, member)
-                and synset
-                in _usual_synsets(
-                    wordnet, member, part, max_senses + 1, 1 / (max_senses + 2 + slack)
-                )
-            ):
-                yield member
-
-
-def _usual_synsets(
-    wordnet: WordNet, lemma: str, part: str, most: int, least_share: float
-) -> list[int]:
-    senses = wordnet.senses(lemma, part)
-    total = sum(sense.uses + 1 for sense in senses)
-    return [sense.synset for sense in senses[:most] if sense.uses + 1 >= least_share * total]
-
-
-def _same_stem(one: str, other: str) -> bool:
-    """Catch pairs like "quick" and "quickly" or "look" and "looking", which do not swap."""
-    short, long = sorted((one, other), key=len)
-    return long.startswith(short[:-1]) and long.endswith(("ly", "ing"))

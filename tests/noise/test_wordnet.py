@@ -125,3 +125,5 @@ def test_defaults_stay_with_the_usual_sense():
         *(f"They make a {word}." for word in ("film", "flick", "pic", "picture")),
         *(f"She says it {word}." for word in ("rapidly", "speedily")),
     }
+    compounds = ["The auto mode and the photo quality are fine."]
+    assert WordNetNoise(alpha=0).perturb(compounds) == compounds
