@@ -25,9 +25,9 @@ from sklearn_lingnoise.evaluation import synonym_attack
 Labelled = tuple[list[str], list[int]]
 
 CANDIDATES = {
-    "all synsets, as in PWWS": WordNetNoise.as_published(keep_names=False, language_model=None),
-    "default, with guards": None,
-    "close paraphrases only": WordNetNoise(),
+    "default": None,
+    "WordNetNoise.as_published()": WordNetNoise.as_published(),
+    "WordNetNoise()": WordNetNoise(),
 }
 
 
@@ -103,7 +103,7 @@ def main() -> None:
         for name, one in outcomes.items()
     ]
     print(tabulate(rows, "keys", "github", disable_numparse=True))
-    print("\nTarget, with all synsets: at least 10× the speed, and at most 5 points less success.")
+    print("\nTarget, for the default: at least 10× the speed, and at most 5 points less success.")
 
 
 if __name__ == "__main__":

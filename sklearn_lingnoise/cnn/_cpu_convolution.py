@@ -48,19 +48,16 @@ class PooledConvolution(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         vectors, *filters = (tensor.detach() for tensor in ctx.saved_tensors)
-        to_vectors, to_filters = None, []
-        by_filter = gradient.T.contiguous().numpy(), np.ascontiguousarray(ctx.windows.T)
-        parts = (np.split(array, len(filters)) for array in by_filter)
-        for bank, amounts, windows in zip(filters, *parts, strict=True):
-            entries = _winning_words(amounts, windows, *ctx.texts, len(bank))
-            to_projection = sparse.csr_array(
-                entries, shape=(len(bank) * len(amounts), len(vectors))
-            )
-            to_filters.append(_sparse_product(to_projection, vectors).view_as(bank))
-            if ctx.needs_input_grad[1]:
-                part = _sparse_product(to_projection.tocsc(), bank.flatten(0, 1))
-                to_vectors = part if to_vectors is None else to_vectors.add_(part)
-        return None, to_vectors, *to_filters
+        widths = [len(bank) for bank in filters]
+        entries = _winning_words(
+            gradient.contiguous().numpy(), ctx.windows, *ctx.texts, np.array(widths)
+        )
+        to_projection = sparse.csr_array(entries, shape=(len(entries[2]) - 1, len(vectors)))
+        to_filters = _sparse_product(to_projection, vectors).view(-1, *filters[0].shape[1:])
+        to_vectors = None
+        if ctx.needs_input_grad[1]:
+            to_vectors = _sparse_product(to_projection.tocsc(), torch.cat(filters).flatten(0, 1))
+        return None, to_vectors, *to_filters.split(widths)
 
 
 def _project(vectors: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
@@ -132,30 +129,35 @@ def _pool(
 
 @kernel
 def _winning_words(
-    gradient: np.ndarray, windows: np.ndarray, tokens: np.ndarray, bounds: np.ndarray, width: int
+    gradient: np.ndarray,
+    windows: np.ndarray,
+    tokens: np.ndarray,
+    bounds: np.ndarray,
+    widths: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the gradient of the projection, a row for each block and filter, in compressed-row form."""
-    n_filters, n_texts = gradient.shape
-    live, n_live = np.empty((n_filters, n_texts), np.uint32), np.zeros(n_filters, np.int64)
-    for f in range(n_filters):
-        count = 0
-        for text in range(n_texts):  # dropout and the ReLU make most gradients zero
-            live[f, count] = text
-            count += (gradient[f, text] != 0) & (bounds[text] < bounds[text + 1])
-        n_live[f] = count
-    words, amounts = (
-        np.empty(n_live.sum() * width, np.int32),
-        np.empty(n_live.sum() * width, np.float32),
-    )
-    rows = np.zeros(width * n_filters + 1, np.int32)
-    count = 0
-    for block in range(width):
-        for f in range(n_filters):
-            for k in range(n_live[f]):
-                text = live[f, k]
-                at = bounds[text] + windows[f, text] - block
-                inside = (bounds[text] <= at) & (at < bounds[text + 1])
-                words[count], amounts[count] = tokens[at * inside], gradient[f, text]
-                count += inside
-            rows[block * n_filters + f + 1] = count
+    """Return the gradient of the projections, a row for each block and filter, in compressed-row form."""
+    n_texts, n_features = gradient.shape
+    n_filters = n_features // len(widths)
+    live, n_live = np.empty((n_features, n_texts), np.uint32), np.zeros(n_features, np.int64)
+    for text in range(n_texts):
+        for f in range(n_features if bounds[text] < bounds[text + 1] else 0):
+            live[f, np.uint64(n_live[f])] = text
+            n_live[f] += gradient[text, f] != 0  # dropout and the ReLU make most gradients zero
+    most = n_live.sum() * widths.max()
+    words, amounts = np.empty(most, np.int32), np.empty(most, np.float32)
+    rows = np.zeros(widths.sum() * n_filters + 1, np.int32)
+    row = count = 0
+    for bank, width in enumerate(widths):
+        for block in range(width):
+            for f in range(np.uint64(bank * n_filters), np.uint64((bank + 1) * n_filters)):
+                for k in range(n_live[f]):
+                    text = live[f, k]
+                    start, end = bounds[text], bounds[text + 1]
+                    at = start + windows[text, f] - block
+                    inside = (start <= at) & (at < end)
+                    words[np.uint64(count)] = tokens[np.uint64(at * inside)]
+                    amounts[np.uint64(count)] = gradient[text, f]
+                    count += inside
+                row += 1
+                rows[row] = count
     return amounts[:count], words[:count], rows

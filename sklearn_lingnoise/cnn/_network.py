@@ -29,16 +29,18 @@ class KimCNN(nn.Module):
 
     def accumulate_gradients(self, batch: TrainingBatch) -> torch.Tensor:
         """Add a batch's gradients to the parameters', and return its loss."""
-        vectors = self.embedding(batch.words)
         # A leaf of its own, so that two passes add up to one gradient for each row of the table.
-        inputs = vectors.detach().requires_grad_(vectors.requires_grad or self.adversarial_step > 0)
+        trained = self.embedding.weight.requires_grad
+        inputs = self.embedding.rows(batch.words).requires_grad_(
+            trained or self.adversarial_step > 0
+        )
         loss = self._loss(inputs, batch)
         loss.backward()
         if self.adversarial_step and inputs.grad is not None:
             uphill = nn.functional.normalize(inputs.grad, dim=1, eps=1e-20)
             self._loss(inputs.add(uphill, alpha=self.adversarial_step), batch).backward()
-        if vectors.requires_grad:
-            vectors.backward(inputs.grad)
+        if trained and inputs.grad is not None:
+            self.embedding.set_gradient(batch.words, inputs.grad)
         return loss.detach()
 
     def _loss(self, vectors: torch.Tensor, batch: TrainingBatch) -> torch.Tensor:

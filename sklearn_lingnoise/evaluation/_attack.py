@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import clone
 
 from .._labels import label_places
 from .._noisy_texts import check_clean_texts
 from .._packed_text import pack
+from ..noise._any_synonym import any_synonym_plan
 from ..noise._articles import agree_articles
 from ..noise._edits import Edits, gather
 from ..noise._protection import ProtectedSpans, compile_protection
 from ..noise._sampler import Corpus
 from ..noise._substitution import SubstitutionNoise
-from ..noise._wordnet import WordNetNoise
 
-_ANY_SYNONYM = WordNetNoise.as_published(
-    keep_negation=True, keep_polarity=True, language_model=None
-)
 _TEXTS_AT_ONCE = 500
 _CHARACTERS_A_QUERY = 2_000_000
 
@@ -67,7 +63,8 @@ def synonym_attack(
         Test texts and their labels.
     noise : WordNetNoise or CounterFittedNoise, optional
         Supplies the substitutes, with its guards and ``protect``; its ``alpha`` plays no part. By
-        default every WordNet synonym that keeps negation, polarity and names. ``WordNetNoise()``
+        default, as in PWWS, every WordNet synonym in any part of speech, but keeping negation,
+        polarity and capitalised names. That needs no spaCy pipeline. ``WordNetNoise()``
         breaks far fewer texts, but with closer paraphrases.
     max_queries : int, default=1000
         The most versions of one text that the classifier is asked about.
@@ -76,12 +73,12 @@ def synonym_attack(
     -------
     AttackResult
     """
-    noise = clone(_ANY_SYNONYM if noise is None else noise)
-    if not isinstance(noise, SubstitutionNoise):
+    if not isinstance(noise, SubstitutionNoise | None):
         raise TypeError(f"The attack needs a noise that substitutes words, not {noise!r:.60}.")
     if max_queries < 1:
         raise ValueError(f"max_queries must be at least 1, not {max_queries}.")
-    noise._validate_params()
+    if noise is not None:
+        noise._validate_params()
     texts, classes = check_clean_texts(X), np.asarray(estimator.classes_)
     labels = label_places(classes, y, len(texts))
     probabilities = estimator.predict_proba(texts)
@@ -107,15 +104,15 @@ class _Attack:
     """The search over some texts. A *version* is a text's number and the options chosen in it."""
 
     def __init__(
-        self, estimator: Any, texts: list[str], labels: np.ndarray, noise: SubstitutionNoise
+        self, estimator: Any, texts: list[str], labels: np.ndarray, noise: SubstitutionNoise | None
     ) -> None:
         self._estimator, self._texts, self._labels = estimator, texts, labels
         corpus = Corpus(texts)
-        self._plan = plan = noise._plan(corpus)
+        self._plan = plan = any_synonym_plan(corpus) if noise is None else noise._plan(corpus)
         self._site_of = np.repeat(np.arange(len(plan.rows)), np.diff(plan.option_bounds))
         offsets = corpus.packed.bounds[plan.rows]
         self._starts, self._ends = plan.starts - offsets, plan.ends - offsets
-        self._patterns = compile_protection(noise.protect)
+        self._patterns = compile_protection(noise and noise.protect)
         protected = ProtectedSpans(self._patterns, corpus.packed)
         allowed = np.flatnonzero(~protected.overlap(plan.starts, plan.ends)[self._site_of])
         cuts = np.searchsorted(plan.rows[self._site_of[allowed]], np.arange(1, len(texts)))

@@ -17,7 +17,7 @@ _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 @functools.lru_cache(maxsize=1 << 17)
 def lemmatise(word: str, tag: str) -> str:
     """Return the dictionary form of a lower-cased word."""
-    if tag in UNINFLECTED_TAGS or tag not in PART_OF_SPEECH:
+    if tag in UNINFLECTED_TAGS or tag not in PART_OF_SPEECH or " " in word:
         return word
     import lemminflect
 
@@ -43,6 +43,20 @@ def inflect(lemma: str, tag: str) -> str | None:
         return None
     words[head] = forms[0]
     return " ".join(words)
+
+
+def possible_tags(word: str) -> list[str]:
+    """Return the tags that a lower-cased word could have, going by the dictionary alone."""
+    import lemminflect
+
+    lemmas = lemminflect.getAllLemmas(word)
+    inflected = [
+        tag
+        for tag in ("NNS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS")
+        for lemma in lemmas.get(_UNIVERSAL[PART_OF_SPEECH[tag]], ())
+        if lemma != word and inflect(lemma, tag) == word
+    ]
+    return ["NN", "VB", "JJ", "RB", *inflected]
 
 
 def copy_case(model: str, word: str) -> str:

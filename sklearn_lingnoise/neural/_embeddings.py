@@ -19,8 +19,15 @@ class GrowingEmbedding(nn.Module):
             torch.zeros(len(vocabulary), vocabulary.dim), requires_grad=not frozen
         )
 
-    def forward(self, words: torch.Tensor) -> torch.Tensor:
-        return nn.functional.embedding(words, self.weight, sparse=True)
+    def rows(self, words: torch.Tensor) -> torch.Tensor:
+        """Return a copy of these rows, outside autograd."""
+        return self.weight.data.index_select(0, words)
+
+    def set_gradient(self, words: torch.Tensor, gradient: torch.Tensor) -> None:
+        """Give distinct rows their gradient, without the copies that autograd would make."""
+        self.weight.grad = torch.sparse_coo_tensor(
+            words[None], gradient, self.weight.shape, check_invariants=False
+        )
 
     def number_words(self, words: list[str], rng: np.random.Generator) -> np.ndarray:
         """Return the rows of distinct ``words``, adding rows for new ones."""

@@ -129,13 +129,13 @@ class SiteFinder:
         self._source = noise._source()
         self._model = load_language_model(noise.language_model) if noise.language_model else None
         self._polarity, self._wordnet = Polarity(), WordNet()
-        self._substitutes = functools.cache(self._guarded_substitutes)
+        self.substitutes = functools.cache(self._guarded_substitutes)
 
     def sites(self, analysis: Analysis) -> Iterator[Site]:
         sentence, places = _spoken_form(analysis)
         for token in self._noise._eligible(analysis):
             word = analysis.words[token]
-            if options := self._substitutes(word, analysis.tags[token]):
+            if options := self.substitutes(word, analysis.tags[token]):
                 start, end = analysis.starts[token], analysis.ends[token]
                 weights = self._weights(sentence, places[token], word, options)
                 written = [copy_case(analysis.text[start:end], option) for option in weights]

@@ -60,8 +60,8 @@ class WordNetNoise(SubstitutionNoise):
 
     Examples
     --------
-    >>> WordNetNoise(alpha=0, random_state=0).perturb(["The kids bought two tickets, not three."])
-    ['The children purchased two tickets, not three.']
+    >>> WordNetNoise(alpha=0, random_state=0).perturb(["Two movies that the kids did not watch."])
+    ['Two films that the children did not watch.']
     """
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {

@@ -31,30 +31,29 @@ class Words(NamedTuple):
 
 
 class WordPicker:
-    """Picks each eligible word with probability ``1 - alpha``.
-
-    A word is a run of letters, with inner hyphens and apostrophes, outside URLs and numbers.
-    """
+    """Picks each eligible word with probability ``1 - alpha``."""
 
     def __init__(
         self, clean: PackedText, alpha: float, keep_negation: bool, keep_names: bool
     ) -> None:
         self._alpha, self._keep_negation, self._keep_names = alpha, keep_negation, bool(keep_names)
-        self._clean_words = self._find(clean)
+        self._clean_words = find_words(clean, self._keep_names)
 
     def pick(
         self, draft: Draft, active: np.ndarray, protected: ProtectedSpans, rng: np.random.Generator
     ) -> Words:
         """Return the words to change in this draw."""
-        words = self._clean_words if draft.is_clean else self._find(draft.text)
+        words = self._clean_words if draft.is_clean else find_words(draft.text, self._keep_names)
         words = words.take(np.flatnonzero(rng.random(len(words.rows)) >= self._alpha))
         allowed = active[words.rows] & ~protected.overlap(words.starts, words.ends)
         if self._keep_negation:  # looked up only now, for the few words that were picked
             allowed &= ~_which_reverse(draft.text.codes, words.starts, words.ends, reverser_table())
         return words.take(allowed)
 
-    def _find(self, text: PackedText) -> Words:
-        return Words(*_find_words(*text, self._keep_names))
+
+def find_words(text: PackedText, keep_names: bool) -> Words:
+    """Find runs of letters, with inner hyphens and apostrophes, outside URLs and numbers."""
+    return Words(*_find_words(*text, keep_names))
 
 
 @functools.cache

@@ -91,3 +91,12 @@ def test_mistakes_are_named():
         synonym_attack(Keywords(), ["a"], ["no"], max_queries=0)
     with pytest.raises(ValueError, match="Row 0 has the label 1"):
         synonym_attack(Keywords(), ["a"], [1])
+
+
+def test_default_substitutes_are_inflected_and_spare_negation_and_names():
+    texts = ["Two Movies", "two movies", "hardly", "a well-told story's end"]
+    model = Keywords("Movies", "movies", "hardly", "story's")
+    broken = {e.row: e.adversarial for e in synonym_attack(model, texts, ["yes"] * 4).examples}
+    assert broken.keys() == {1, 3}
+    assert broken[1].startswith("two ") and broken[1].endswith("s")
+    assert broken[3].startswith("a well-told ") and broken[3].endswith("'s end")
