@@ -31,6 +31,11 @@ class WordNet:
         numbers = list(map(int, self._senses[part].get(lemma, "").split()))
         return list(map(Sense, numbers[::2], numbers[1::2]))
 
+    def share_of_part(self, lemma: str, part: str) -> float:
+        """Return the share of a lemma's uses that are in this part of speech, or 0 if it has none."""
+        uses = {p: sum(sense.uses + 1 for sense in self.senses(lemma, p)) for p in "nvar"}
+        return uses[part] / max(1, sum(uses.values()))
+
     def members(self, synset: int) -> list[str]:
         """Return a synset's lemmas as WordNet spells them, names with their capitals."""
         return self._synsets[synset].split("|")

@@ -38,9 +38,8 @@ def close_synonyms(wordnet: WordNet, lemma: str, part: str, max_senses: int) -> 
 
 def _is_plain(wordnet: WordNet, lemma: str, part: str) -> bool:
     """Tell whether a lemma is a content word that often has this part of speech."""
-    uses = {p: sum(sense.uses + 1 for sense in wordnet.senses(lemma, p)) for p in "nvar"}
     return (
-        uses[part] >= _LEAST_SHARE_OF_PART * sum(uses.values())
+        wordnet.share_of_part(lemma, part) >= _LEAST_SHARE_OF_PART
         and lemma not in FUNCTION_WORDS
         and not (part == "v" and lemma in _LIGHT_VERBS)
     )

@@ -241,11 +241,10 @@ class _Chooser:
 
 def _serves_as(wordnet: WordNet, word: str, part: str) -> bool:
     """Tell whether a word is a content word in dictionary form, often of this part of speech."""
-    uses = {other: sum(s.uses + 1 for s in wordnet.senses(word, other)) for other in "nvar"}
     return (
         len(word) > 2
         and word not in FUNCTION_WORDS
-        and uses[part] > _LEAST_SHARE_OF_USES * sum(uses.values())
+        and wordnet.share_of_part(word, part) > _LEAST_SHARE_OF_USES
         and word in wordnet.members(wordnet.senses(word, part)[0].synset)  # else it is a name
         and lemmatise(word, _AN_INFLECTED_TAG[part]) == word
     )
