@@ -15,7 +15,7 @@ from sklearn_lingnoise.datasets import fetch_sentences
 
 def peak_gigabytes(*_: Any) -> float:
     """A scorer, so that it runs in the worker."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9  # Linux counts KiB
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from ._compiled import kernel
 OTHER, SPACE, DIGIT, LETTER, CAPITAL = range(5)
 
 _TABLE_SIZE = 0x10000
+_PIECE = 1 << 14
+_ROWS_A_PIECE = 256
 
 
 class PackedText(NamedTuple):
@@ -22,12 +24,18 @@ class PackedText(NamedTuple):
 
     def strings(self) -> list[str]:
         """Return the rows."""
-        joined = decode(self.codes)
-        rows = joined.split("\n")
-        if len(rows) == len(self.bounds):
-            return rows[:-1]
-        bounds = self.bounds.tolist()
-        return [joined[start : end - 1] for start, end in pairwise(bounds)]
+        rows: list[str] = []
+        for first in range(0, len(self.bounds) - 1, _ROWS_A_PIECE):
+            bounds = self.bounds[first : first + _ROWS_A_PIECE + 1]
+            joined = decode(self.codes[bounds[0] : bounds[-1] - 1])
+            lines = joined.split("\n")
+            if len(lines) >= len(bounds):  # some row has line feeds of its own
+                lines = [
+                    joined[start : end - 1]
+                    for start, end in pairwise((bounds - bounds[0]).tolist())
+                ]
+            rows += lines
+        return rows
 
     def rows_of(self, positions: np.ndarray) -> np.ndarray:
         """Return the row that holds each position."""
@@ -42,7 +50,13 @@ def pack(texts: Sequence[str]) -> PackedText:
 
 def encode(text: str) -> np.ndarray:
     """Return the code points of ``text``, which may hold lone surrogates."""
-    return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.uint32)
+    # Not np.empty: it asks for huge pages, which a virtual machine can be very slow to supply.
+    codes = np.frombuffer(bytearray(4 * len(text)), np.uint32)
+    # Piece by piece, so that no second copy of a whole corpus is made.
+    for start in range(0, len(text), _PIECE):
+        piece = text[start : start + _PIECE].encode("utf-32-le", "surrogatepass")
+        codes[start : start + _PIECE] = np.frombuffer(piece, np.uint32)
+    return codes
 
 
 def decode(codes: np.ndarray) -> str:

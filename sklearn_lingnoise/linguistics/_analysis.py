@@ -13,6 +13,7 @@ import numpy as np
 from ..resources._folders import file_stamp
 from ..resources._pipelines import fetch_pipeline
 from ..resources._text_cache import Record, cached_records
+from ..resources._vectors import load_vectors
 
 _VERSION = 1
 _UNUSED_COMPONENTS = ["attribute_ruler", "lemmatizer", "senter"]
@@ -67,6 +68,9 @@ def _load(folder: Path) -> Any:
     nlp = spacy.load(folder, exclude=_UNUSED_COMPONENTS)
     if missing := {"tagger", "parser"} - set(nlp.pipe_names):
         raise ValueError(f"The spaCy pipeline in {folder} has no {' or '.join(sorted(missing))}.")
+    if nlp.vocab.vectors.size and nlp.vocab.vectors.mode == "default":
+        # In place of spaCy's private copy, the mapped one that all workers and the classifier share.
+        nlp.vocab.vectors.data = np.asarray(load_vectors(folder).matrix)
     numpy_blas = NumpyOps(use_blis=False)  # faster than the BLIS that thinc bundles
     for _, component in nlp.pipeline:
         for layer in component.model.walk() if hasattr(component, "model") else ():

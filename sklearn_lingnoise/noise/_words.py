@@ -37,14 +37,18 @@ class WordPicker:
         self, clean: PackedText, alpha: float, keep_negation: bool, keep_names: bool
     ) -> None:
         self._alpha, self._keep_negation, self._keep_names = alpha, keep_negation, bool(keep_names)
-        self._clean_words = find_words(clean, self._keep_names)
+        self._clean_words = _find_words(*clean, self._keep_names)
 
     def pick(
         self, draft: Draft, active: np.ndarray, protected: ProtectedSpans, rng: np.random.Generator
     ) -> Words:
         """Return the words to change in this draw."""
-        words = self._clean_words if draft.is_clean else find_words(draft.text, self._keep_names)
-        words = words.take(np.flatnonzero(rng.random(len(words.rows)) >= self._alpha))
+        spans, firsts = (
+            self._clean_words if draft.is_clean else _find_words(*draft.text, self._keep_names)
+        )
+        words = Words(
+            *_locate(draft.text.bounds, spans, firsts, rng.random(len(spans)) >= self._alpha)
+        )
         allowed = active[words.rows] & ~protected.overlap(words.starts, words.ends)
         if self._keep_negation:  # looked up only now, for the few words that were picked
             allowed &= ~_which_reverse(draft.text.codes, words.starts, words.ends, reverser_table())
@@ -53,7 +57,8 @@ class WordPicker:
 
 def find_words(text: PackedText, keep_names: bool) -> Words:
     """Find runs of letters, with inner hyphens and apostrophes, outside URLs and numbers."""
-    return Words(*_find_words(*text, keep_names))
+    spans, firsts = _find_words(*text, keep_names)
+    return Words(*_locate(text.bounds, spans, firsts, np.ones(len(spans), bool)))
 
 
 @functools.cache
@@ -95,16 +100,40 @@ def reverses(codes: np.ndarray, start: int, end: int, table: np.ndarray) -> bool
 def _which_reverse(
     codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, table: np.ndarray
 ) -> np.ndarray:
-    return np.array(
-        [reverses(codes, starts[k], ends[k], table) for k in range(len(starts))], np.bool_
-    )
+    found = np.empty(len(starts), np.bool_)
+    for k in range(len(starts)):
+        found[k] = reverses(codes, starts[k], ends[k], table)
+    return found
+
+
+@kernel
+def _locate(
+    bounds: np.ndarray, spans: np.ndarray, firsts: np.ndarray, chosen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the starts, ends and rows of the chosen words."""
+    numbers = np.flatnonzero(chosen)
+    starts, ends, rows = np.empty_like(numbers), np.empty_like(numbers), np.empty_like(numbers)
+    row = 0
+    for k, number in enumerate(numbers):
+        while firsts[row + 1] <= number:
+            row += 1
+        starts[k], ends[k], rows[k] = (
+            bounds[row] + spans[number, 0],
+            bounds[row] + spans[number, 1],
+            row,
+        )
+    return starts, ends, rows
 
 
 @kernel
 def _find_words(
     codes: np.ndarray, bounds: np.ndarray, keep_names: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    found = np.empty((3, len(codes) // 2 + 1), np.int64)
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each word's span within its row, and the number of each row's first word.
+
+    The form is compact because touching fresh memory is much of a first pass's time.
+    """
+    spans, firsts = np.empty((len(codes) // 2 + 1, 2), np.int32), np.zeros(len(bounds), np.int64)
     count = 0
     for row in range(len(bounds) - 1):
         shouted = True
@@ -141,7 +170,8 @@ def _find_words(
                 ordinary = sentence_begins and capitals == 1 and kind(code) == CAPITAL
                 skip |= not pronoun and (name_follows or not ordinary)
             if not skip:
-                found[0, count], found[1, count], found[2, count] = start, position, row
+                spans[count, 0], spans[count, 1] = start - bounds[row], position - bounds[row]
                 count += 1
             sentence_begins = False
-    return found[0, :count], found[1, :count], found[2, :count]
+        firsts[row + 1] = count
+    return spans[:count], firsts

@@ -124,7 +124,7 @@ def load_vectors(source: VectorSource = DEFAULT_PIPELINE) -> WordVectors:
         return WordVectors.from_words(source, _finite(matrix, "The mapping"))
     if Path(source).is_file():
         return _from_file(Path(source), file_stamp(Path(source)))
-    folder = fetch_pipeline(source)
+    folder = fetch_pipeline(source).resolve()
     return _from_pipeline(folder, file_stamp(folder / "vocab" / "vectors"))
 
 
