@@ -1,7 +1,6 @@
 """Finding a spaCy pipeline's folder, or fetching it, without importing spaCy."""
 
 import importlib.util
-import json
 import os
 import re
 import shutil
@@ -45,12 +44,6 @@ def fetch_pipeline(name: str | os.PathLike[str] = DEFAULT_PIPELINE) -> Path:
     require_online(f"The spaCy pipeline {name}", name)
     require_storage(name, "pipelines")
     return build_once(target, lambda partial: _fetch(name, partial))
-
-
-def pipeline_label(folder: Path) -> str:
-    """Return a pipeline's name and version, such as ``en_core_web_lg-3.8.0``."""
-    meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
-    return f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
 
 def _pipeline_in(folder: Path) -> Path | None:
